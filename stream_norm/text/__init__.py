@@ -1,0 +1,1 @@
+"""Splitting text into tokens, and the edits that are made to it."""
