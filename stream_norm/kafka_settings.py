@@ -1,0 +1,61 @@
+"""The settings of the Kafka service. Imports no Kafka library."""
+
+import re
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, BaseModel, Field, model_validator
+
+_TOPIC_NAME = re.compile(r"[A-Za-z0-9._-]{1,249}")
+# Examples: kafka-1.internal:9092, 10.0.0.7:9092, [::1]:9092
+_ADDRESS = re.compile(r"(?:[A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\]):(?P<port>[0-9]{1,5})")
+
+
+def _check_topic(name: str) -> str:
+    if not _TOPIC_NAME.fullmatch(name) or name in {".", ".."}:
+        raise ValueError("a topic name is 1 to 249 ASCII letters, digits, '.', '_' or '-'")
+    return name
+
+
+def _check_broker(broker: str) -> str:
+    addresses = [address.strip() for address in broker.split(",")]
+    for address in addresses:
+        match = _ADDRESS.fullmatch(address)
+        if not match or not 0 < int(match["port"]) < 65536:
+            raise ValueError("write host:port, or several of them separated by commas")
+    return ",".join(addresses)
+
+
+TopicName = Annotated[str, AfterValidator(_check_topic)]
+
+
+class KafkaSettings(BaseModel):
+    """Where the worker reads and writes. docs/deployment.md describes each field."""
+
+    broker: Annotated[str, AfterValidator(_check_broker)] = "127.0.0.1:9092"
+    group: str = Field(default="stream-norm", min_length=1)
+    input_topic: TopicName = "tweets.raw"
+    output_topic: TopicName = "tweets.normalized"
+    dead_letter_topic: TopicName = "tweets.dead"
+    # Kafka's default bounds: group.min.session.timeout.ms and group.max.session.timeout.ms.
+    session_timeout: float = Field(default=30, ge=6, le=1800)
+    topic_partitions: int = Field(default=6, ge=1)
+    # Just under Kafka's default max.message.bytes, which is 1,048,588.
+    max_message_bytes: int = Field(default=1_000_000, ge=10_000, le=100_000_000)
+
+    @property
+    def broker_addresses(self) -> list[str]:
+        return self.broker.split(",")
+
+    @model_validator(mode="after")
+    def _refuse_shared_topics(self) -> Self:
+        for first, second in (
+            ("output_topic", "input_topic"),
+            ("dead_letter_topic", "input_topic"),
+            ("dead_letter_topic", "output_topic"),
+        ):
+            if getattr(self, first) == getattr(self, second):
+                raise ValueError(
+                    f"{first} and {second} are both {getattr(self, first)!r}; "
+                    "give each a topic of its own"
+                )
+        return self
