@@ -1,0 +1,1 @@
+"""Reading the events of social feeds and writing output records."""

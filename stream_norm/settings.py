@@ -1,0 +1,150 @@
+"""The settings: a TOML file, overridden by the environment. docs/configuration.md lists them."""
+
+import difflib
+import os
+import re
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Final, Literal
+
+from pydantic import AfterValidator, Field, ValidationError, field_validator
+from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict
+
+from stream_norm.errors import SettingsError
+from stream_norm.feeds.language_tags import language_code
+from stream_norm.kafka_settings import KafkaSettings
+
+PREFIX: Final = "STREAM_NORM_"
+CONFIG_VARIABLE: Final = f"{PREFIX}CONFIG"
+DEFAULT_CONFIG: Final = Path("conf/stream_norm.toml")
+
+# Kubernetes sets these beside a Service whose name starts with stream-norm.
+# Examples: STREAM_NORM_SERVICE_HOST=10.0.0.7, STREAM_NORM_PORT=tcp://10.0.0.7:80
+_SERVICE_LINK: Final = re.compile(r"_SERVICE_(?:HOST|PORT)|_PORT_\d+_|_PORT=(?:tcp|udp)://")
+
+
+def _check_field_path(path: str) -> str:
+    if not all(path.split(".")):
+        raise ValueError("write field names joined by dots, such as payload.body")
+    return path
+
+
+FieldPath = Annotated[str, AfterValidator(_check_field_path)]
+
+
+class Settings(BaseSettings, KafkaSettings):
+    """Every setting. `load_settings` also reads the file and words the errors."""
+
+    model_config = SettingsConfigDict(env_prefix=PREFIX, extra="forbid", hide_input_in_errors=True)
+
+    default_lang: str | None = None
+    lexicon_dir: Path | None = None
+    lexicon_topic: str = ""
+    guards: bool = True
+    min_confidence: float | None = Field(default=None, ge=0, le=1)
+    romanize: bool = False
+
+    mask_preset: Literal["default", "htait"] = "default"
+    mask_user: str | None = None
+    mask_url: str | None = None
+    mask_email: str | None = None
+    mask_emoticon: str | None = None
+
+    input_format: Literal["json", "text"] = "json"
+    text_field: FieldPath | None = None
+    id_field: FieldPath = "id"
+    lang_field: FieldPath = "lang"
+    created_at_field: FieldPath = "created_at"
+    pass_through: Annotated[tuple[FieldPath, ...], NoDecode] = ()
+
+    max_characters: int = Field(default=100_000, ge=1)
+    max_record_bytes: int = Field(default=1_048_576, ge=1, le=2**31)
+
+    @field_validator("default_lang", "lexicon_dir", "min_confidence", "text_field", mode="before")
+    @classmethod
+    def _read_empty_as_unset(cls, value: object) -> object:
+        return None if value == "" else value
+
+    @field_validator("default_lang")
+    @classmethod
+    def _reduce_tag(cls, tag: str | None) -> str | None:
+        if tag is None:
+            return None
+        code = language_code(tag)
+        if code is None:
+            raise ValueError("write a language code, such as en or pt-BR")
+        return code
+
+    @field_validator("lexicon_dir")
+    @classmethod
+    def _refuse_file(cls, folder: Path | None) -> Path | None:
+        if folder is not None and folder.is_file():
+            raise ValueError("it is a file; name a folder that holds a folder per language")
+        return folder
+
+    @field_validator("pass_through", mode="before")
+    @classmethod
+    def _split_commas(cls, value: object) -> object:
+        if isinstance(value, str):
+            return [name.strip(' "[]') for name in value.split(",") if name.strip(' "[]')]
+        return value
+
+
+def load_settings(**overrides: Any) -> Settings:
+    """Read the file, then the environment, then `overrides`; the later wins."""
+    _refuse_unknown_variables()
+    path = _config_path()
+    from_file = _read_config(path) if path else {}
+    from_environment = EnvSettingsSource(Settings)()
+    try:
+        return Settings(**(from_file | from_environment | overrides))
+    except ValidationError as error:
+        origins = {name: f"{name} in {path}" for name in from_file}
+        origins |= {name: f"{PREFIX}{name.upper()}" for name in from_environment}
+        origins |= {name: name for name in overrides}
+        raise SettingsError(_describe(error, origins)) from error
+
+
+def _config_path() -> Path | None:
+    if named := os.environ.get(CONFIG_VARIABLE):
+        return Path(named)
+    return DEFAULT_CONFIG if DEFAULT_CONFIG.is_file() else None
+
+
+def _read_config(path: Path) -> dict[str, Any]:
+    try:
+        values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise SettingsError(f"cannot read the settings file {path}: {error.strerror}") from error
+    except ValueError as error:
+        raise SettingsError(f"{path} is not valid TOML: {error}") from error
+    for name in values:
+        if name not in Settings.model_fields:
+            raise SettingsError(f"unknown setting {name} in {path}{_suggest(name.lower())}")
+    return values
+
+
+def _refuse_unknown_variables() -> None:
+    known = {*Settings.model_fields, "config"}
+    for variable, value in os.environ.items():
+        name = variable[len(PREFIX) :].lower()
+        if not variable.startswith(PREFIX) or name in known:
+            continue
+        if not _SERVICE_LINK.search(f"{variable}={value}"):
+            raise SettingsError(f"unknown setting {variable}{_suggest(name)}")
+
+
+def _suggest(name: str) -> str:
+    close = difflib.get_close_matches(name, Settings.model_fields, n=1)
+    return f"; did you mean {close[0]}?" if close else "; docs/configuration.md lists the settings"
+
+
+def _describe(error: ValidationError, origins: dict[str, str]) -> str:
+    problems = []
+    for problem in error.errors():
+        cause = problem["msg"].removeprefix("Value error, ")
+        if problem["loc"]:
+            name = str(problem["loc"][0])
+            cause = f"{origins.get(name, name)} cannot be {problem['input']!r}: {cause}"
+        problems.append(cause)
+    return "; ".join(problems)
