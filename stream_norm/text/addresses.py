@@ -1,0 +1,82 @@
+"""Handles, email addresses and links with no scheme, which must be told from each other."""
+
+from typing import Final
+
+import regex
+
+from stream_norm.text.domains import is_host
+from stream_norm.text.links import PORT_AND_PATH, UNSPACED
+from stream_norm.text.tokens import URL, Span
+
+_NAME: Final = r"[\p{Latin}\p{Cyrillic}\p{Greek}0-9_\u0300-\u036f]"
+_DOMAIN: Final = rf"(?:{_NAME}++(?:-++{_NAME}++)*+\.)+(?:[a-zа-я]{{2,}}+|[A-Z]{{2,}}+|Com)"
+
+_ADDRESS: Final = regex.compile(
+    rf"""
+      (?P<user>
+        (?: (?<!{_NAME})                                # @bob .@bob
+            (?<!\b\p{{L}}[!@\#$%&*]{{1,3}}(?=@[a-z]{{1,4}}\b))  # but not f*@kn
+          | (?<=\b(?:[RrMm][Tt]|via|cc)|[@＠]\w{{1,30}})        # RT@bob @a@b
+          | (?<=\w{{3}})(?=.\w{{4}})                    # thanks@alice but not cr@p, amig@s
+          | (?=.\w{{0,15}}?(?:_\w|[a-z][A-Z\d]|[A-Z][a-z]{{2}}))        # hi@Bob hi@bob_1
+        )
+        [@＠]
+        (?!\d\d?(?:[:.h]\d\d)?(?:[AaPp][Mm]|h|ish)?\b)  # not @5pm
+        (?!_++[@＠]|_\b|https?:)                        # not @_@
+        (?: {_NAME}++(?:[.\-]{_NAME}++){{0,8}}+@{_DOMAIN}       # @bob@example.social
+          | {_NAME}++(?:-++{_NAME}++){{0,8}}+
+            (?:\.[a-z0-9_]++(?:-++[a-z0-9]++)*+(?!{_NAME}))++   # @my-name.bsky.social
+          | {_NAME}++                                   # @bob
+          | [\w--[{UNSPACED}\ufe0f\u200d]]{{2,}}+       # @محمد
+        )
+      | (?<![\w/])/u/[\w\-]{{3,}}+                      # /u/bob
+      | (?<![\w/])u/(?=[a-z]*+[A-Z\d_])[\w\-]{{3,}}+    # u/Bob_1 but not u/her
+      )
+    | (?<!{_NAME}[.+%\-]?)
+      (?: (?P<email>(?![Rr][Tt]@){_NAME}++(?:[.+%\-]{_NAME}++)*+[@＠]{_DOMAIN})  # a.b@example.com
+        | (?P<url>\d{{1,3}}(?:\.\d{{1,3}}){{3}}(?=:\d|/[A-Za-z]))       # 192.0.2.1:8080
+        | (?P<host>{_NAME}++(?:-{_NAME}++)*+(?:\.{_NAME}++(?:-{_NAME}++)*+)++)  # example.org
+      )
+    """,
+    regex.VERBOSE | regex.VERSION1,
+)
+
+
+def find_addresses(text: str) -> list[Span]:
+    """Find the users, email addresses and bare links in a text that holds no announced link."""
+    spans: list[Span] = []
+    position = 0
+    while match := _ADDRESS.search(text, position):
+        start, position = match.span()
+        kind = match.lastgroup or ""
+        if kind == URL:
+            position = _end_of_path(text, position)
+        elif kind == "host":
+            end = _end_of_link(text, start, position)
+            if end is None:
+                continue
+            kind, position = URL, end
+        spans.append(Span(start, position, kind))
+    return spans
+
+
+def _end_of_link(text: str, start: int, end: int) -> int | None:
+    """Find where the link in the dotted name `text[start:end]` ends, if there is one."""
+    has_path = text[end : end + 1] == "/" and text[end + 1 : end + 2].strip() != ""
+    if text[start - 1 : start] in ("#", "$") and not has_path:  # $RBS.CA
+        return None
+    labels = text[start:end].split(".")
+    while len(labels) > 1:
+        label = labels.pop()
+        ending = label.partition("-")[0]  # example.com-great
+        end -= len(label)
+        if is_host(labels[-1], ending, has_path and ending == label):
+            return _end_of_path(text, end + len(ending))
+        end -= 1  # example.com.Then
+        has_path = False
+    return None
+
+
+def _end_of_path(text: str, start: int) -> int:
+    path = PORT_AND_PATH.match(text, start)
+    return path.end() if path else start
