@@ -51,7 +51,7 @@ class Settings(BaseSettings, KafkaSettings):
     mask_emoticon: str | None = None
 
     input_format: Literal["json", "text"] = "json"
-    text_field: FieldPath | None = None
+    text_field: FieldPath = "text"
     id_field: FieldPath = "id"
     lang_field: FieldPath = "lang"
     created_at_field: FieldPath = "created_at"
@@ -60,7 +60,7 @@ class Settings(BaseSettings, KafkaSettings):
     max_characters: int = Field(default=100_000, ge=1)
     max_record_bytes: int = Field(default=1_048_576, ge=1, le=2**31)
 
-    @field_validator("default_lang", "lexicon_dir", "min_confidence", "text_field", mode="before")
+    @field_validator("default_lang", "lexicon_dir", "min_confidence", mode="before")
     @classmethod
     def _read_empty_as_unset(cls, value: object) -> object:
         return None if value == "" else value

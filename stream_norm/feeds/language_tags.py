@@ -27,6 +27,10 @@ def language_code(tag: str) -> str | None:
         return None
 
     from langcodes import Language
+    from langcodes.data_dicts import MACROLANGUAGES
 
-    language = Language.get(code).prefer_macrolanguage()
-    return language.language if language.is_valid() else None
+    language = Language.get(code)
+    if language.language is None or not language.is_valid():
+        return None
+    # Packs are named by macrolanguage: Egyptian Arabic (arz) goes to ar.
+    return MACROLANGUAGES.get(language.language, language.language)

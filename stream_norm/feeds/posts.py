@@ -1,0 +1,71 @@
+"""What an envelope holds, whichever feed it came from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from stream_norm.errors import BadInputError
+from stream_norm.feeds.parsing import InexactNumberError
+from stream_norm.text.tokens import Span
+
+Event: TypeAlias = dict[str, Any]
+
+
+@dataclass(slots=True)
+class Post:
+    """A post. `tags` is the feed's language field as it came; `source` is the post's object."""
+
+    id: str | None
+    text: str
+    tags: object = None
+    created_at: object = None
+    source: Event | None = None
+    spans: Sequence[Span] = ()
+
+
+@dataclass(slots=True)
+class Delete:
+    """A notice that a post was deleted."""
+
+    id: str
+
+
+# A page holds an error in the place of each item that cannot be read.
+Item: TypeAlias = Post | Delete | BadInputError
+
+
+def read_id(value: object) -> str | None:
+    """An id as an exact string, or None where there is none."""
+    if value is None or isinstance(value, str):
+        return value
+    if type(value) is int:
+        return str(value)
+    if isinstance(value, float):
+        raise InexactNumberError("the id is not a whole number; write it as a string")
+    raise BadInputError("the id is neither a string nor a number")
+
+
+def read_delete(value: object) -> Delete:
+    if post_id := read_id(value):
+        return Delete(post_id)
+    raise BadInputError("the delete notice names no post")
+
+
+def read_text(value: object, field: str) -> str:
+    if isinstance(value, str):
+        return value
+    raise BadInputError(
+        f"the field {field!r} is {'missing or null' if value is None else 'not a string'}"
+    )
+
+
+def object_at(event: Event, name: str) -> Event:
+    """The object in a field; an empty one if the field is missing or holds something else."""
+    value = event.get(name)
+    return value if isinstance(value, dict) else {}
+
+
+def objects_at(event: Event, name: str) -> list[Event]:
+    """The objects in a field that holds an array."""
+    value = event.get(name)
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
