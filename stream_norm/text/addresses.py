@@ -6,7 +6,7 @@ import regex
 
 from stream_norm.text.domains import is_host
 from stream_norm.text.links import PORT_AND_PATH, UNSPACED
-from stream_norm.text.tokens import URL, Span
+from stream_norm.text.tokens import URL, USER, Span
 
 _NAME: Final = r"[\p{Latin}\p{Cyrillic}\p{Greek}0-9_\u0300-\u036f]"
 _DOMAIN: Final = rf"(?:{_NAME}++(?:-++{_NAME}++)*+\.)+(?:[a-zа-я]{{2,}}+|[A-Z]{{2,}}+|Com)"
@@ -14,14 +14,17 @@ _DOMAIN: Final = rf"(?:{_NAME}++(?:-++{_NAME}++)*+\.)+(?:[a-zа-я]{{2,}}+|[A-Z]
 _ADDRESS: Final = regex.compile(
     rf"""
       (?P<user>
+        (?=[@＠])
         (?: (?<!{_NAME})                                # @bob .@bob
             (?<!\b\p{{L}}[!@\#$%&*]{{1,3}}(?=@[a-z]{{1,4}}\b))  # but not f*@kn
           | (?<=\b(?:[RrMm][Tt]|via|cc)|[@＠]\w{{1,30}})        # RT@bob @a@b
-          | (?<=\w{{3}})(?=.\w{{4}})                    # thanks@alice but not cr@p, amig@s
-          | (?=.\w{{0,15}}?(?:_\w|[a-z][A-Z\d]|[A-Z][a-z]{{2}}))        # hi@Bob hi@bob_1
+          | (?<=\w{{3}}|\d)(?=.\w{{4}})                 # thanks@alice but not cr@p, amig@s
+          | (?<=\w\w)(?=.\w{{6}}) | (?=.\w{{7}})        # hi@robert but not wh@tever, p@ssword
+          | (?=.\w{{0,5}}?(?:_\w|[a-z][A-Z\d]|[A-Z][a-z]{{2}}))         # hi@Bob hi@bob_1
+          | (?=.(?:user|USER)\b)                        # hi@user, as in anonymized corpora
         )
-        [@＠]
-        (?!\d\d?(?:[:.h]\d\d)?(?:[AaPp][Mm]|h|ish)?\b)  # not @5pm
+        [@＠]\p{{Cf}}{{0,2}}+                           # a direction mark may follow the sign
+        (?!\d\d?(?:h\d\d|(?:[:.]\d\d)?(?:[AaPp][Mm]|h|ish)?)\b)         # not @5pm
         (?!_++[@＠]|_\b|https?:)                        # not @_@
         (?: {_NAME}++(?:[.\-]{_NAME}++){{0,8}}+@{_DOMAIN}       # @bob@example.social
           | {_NAME}++(?:-++{_NAME}++){{0,8}}+
@@ -33,7 +36,9 @@ _ADDRESS: Final = regex.compile(
       | (?<![\w/])u/(?=[a-z]*+[A-Z\d_])[\w\-]{{3,}}+    # u/Bob_1 but not u/her
       )
     | (?<!{_NAME}[.+%\-]?)
-      (?: (?P<email>(?![Rr][Tt]@){_NAME}++(?:[.+%\-]{_NAME}++)*+[@＠]{_DOMAIN})  # a.b@example.com
+      (?: (?P<email>                                    # a.b@example.com but not amig@s.que
+            (?![Rr][Tt]@){_NAME}++(?:[.+%\-]{_NAME}++)*+[@＠](?!s\.){_DOMAIN}
+          )
         | (?P<url>\d{{1,3}}(?:\.\d{{1,3}}){{3}}(?=:\d|/[A-Za-z]))       # 192.0.2.1:8080
         | (?P<host>{_NAME}++(?:-{_NAME}++)*+(?:\.{_NAME}++(?:-{_NAME}++)*+)++)  # example.org
       )
@@ -49,7 +54,9 @@ def find_addresses(text: str) -> list[Span]:
     while match := _ADDRESS.search(text, position):
         start, position = match.span()
         kind = match.lastgroup or ""
-        if kind == URL:
+        if kind == URL or (
+            kind == USER and "." in match[0] and _has_path(text, position)
+        ):  # @bit.ly/x1
             position = _end_of_path(text, position)
         elif kind == "host":
             end = _end_of_link(text, start, position)
@@ -62,7 +69,7 @@ def find_addresses(text: str) -> list[Span]:
 
 def _end_of_link(text: str, start: int, end: int) -> int | None:
     """Find where the link in the dotted name `text[start:end]` ends, if there is one."""
-    has_path = text[end : end + 1] == "/" and text[end + 1 : end + 2].strip() != ""
+    has_path = _has_path(text, end)
     if text[start - 1 : start] in ("#", "$") and not has_path:  # $RBS.CA
         return None
     labels = text[start:end].split(".")
@@ -75,6 +82,10 @@ def _end_of_link(text: str, start: int, end: int) -> int | None:
         end -= 1  # example.com.Then
         has_path = False
     return None
+
+
+def _has_path(text: str, start: int) -> bool:
+    return text.startswith("/", start) and text[start + 1 : start + 2].strip() != ""
 
 
 def _end_of_path(text: str, start: int) -> int:

@@ -18,7 +18,7 @@ _PATH: Final = rf"""
         )*+
     )?
 """
-_SHORT_CODE: Final = r"(?:(?!https?:|pic\.twitter)[A-Za-z0-9])*+(?:\?\w++=[\w=&\#%\-]*+)?"
+_SHORT_CODE: Final = r"(?:(?!https?:|pic\.twitter)[A-Za-z0-9])*+(?:[?&]\w++=[\w=&\#%\-]*+)?"
 _LABEL: Final = r"[\p{L}\p{N}_\-%✪]"
 
 PORT_AND_PATH: Final = regex.compile(rf"(?::\d++)?{_PATH}", regex.VERBOSE | regex.VERSION1)
@@ -30,7 +30,7 @@ ANNOUNCED_LINK: Final = regex.compile(
         (?:https?://t\.co|pic\.(?:twitter|x)\.com)/{_SHORT_CODE}        # http://t.co/x1's
       | (?: (?:[Hh][Tt][Tt][Pp][Ss]?|ftps?):/++         # http://
             (?:[\w.%\-]{{1,64}}+(?::[\w.%\-]{{1,64}}+)?@)?      # ftp://name:secret@
-          | (?<![A-Za-z])(?:[a-z]{{2,12}}+|s3)://(?=\w)(?<!https?://|ftp://)    # at://
+          | (?:\b[a-z][a-z\d]{{1,7}}+)?://(?<!https?://|ftps?://)(?=\w{{1,63}}+[.:/\-]\w)     # at://
           | (?<![A-Za-z])(?:www|WWW|Www)\.(?=\w)        # www.
         )
         (?: \[[\dA-Fa-f:]++\]                           # [::1]

@@ -22,7 +22,7 @@ _EMOJI: Final = dict.fromkeys(_POSITIVE_EMOJI, POSITIVE) | dict.fromkeys(_NEGATI
 _FACE: Final = re.compile(
     r"""
       (?P<negative>
-          [>]?[:;=]['’]?[-^o]?[(\[{/\\Ss$@c<]   # :( >:[ :'( =/ :S
+          [>]?[:;=]['’]?[-^o]?[(\[{/\\Ss$@c]    # :( >:[ :'( =/ :S
         | [)D]['-]*:                            # ): D-:
         | <[/\\]3                               # </3
         | .*(?: [Tt;][_.^-]+[Tt;]               # T_T (;_;)
@@ -30,7 +30,7 @@ _FACE: Final = re.compile(
               | [ಠಥ益╥╯дД︵﹏¬] )                # ಠ_ಠ (╯°□°)
       )
     | (?P<positive>
-          [>Oo0]?[:;=8xX]['’]?[-^o]?[)\]}DdPpÞ*3>]      # :) ;-D xD :P :* :3
+          [>Oo0]?[:;=8xX]['’]?[-^o]?[)\]}DdPpÞ*3]       # :) ;-D xD :P :* :3
         | \(['-]?[:;=]                          # (:
         | <3 | \\[om]/                          # <3 \o/
         | .*(?: \*[_.-]+\* | n_+n               # *-* n_n

@@ -11,6 +11,8 @@ _BODY: Final = r"[\p{Alphabetic}\p{M}\p{N}]"
 _DIGITS: Final = r"\p{N}[\p{N}\p{M}]*+"
 _MORE_DIGITS: Final = rf"[.,:/'’\-–٫٬]{_DIGITS}"
 
+CLOSING_RUN: Final = r'[.,!?…"”»)،؟]++'
+
 # Each group is named after its kind of token, and any character matches one of them.
 PROSE: Final = regex.compile(
     rf"""
@@ -20,7 +22,7 @@ PROSE: Final = regex.compile(
         (?:(?:[A-Z]{{1,2}}|r)?\p{{Sc}}|[+@])\p{{N}}{_BODY}*+(?:{_MORE_DIGITS}{_BODY}*+)*+   # R$5.99
       | {_DIGITS}(?:{_MORE_DIGITS})++(?:[%°\p{{Sc}}]|{_BODY}*+)         # 8:30pm 24/7 2,5%
       | {_DIGITS}[%°\p{{Sc}}]                           # 50% 5€
-      | \#?{_DIGITS}                                    # 2 #2 3rd 5pm 80s 20h30 10km
+      | (?:\#(?=\p{{N}}++\b))?{_DIGITS}                 # 2 #2 3rd 5pm 80s 20h30 10km
         (?: st|nd|rd|th|ST|ND|RD|TH|[ºª]|er|ère|[eè]me|[ap]m|[AP]M|h\d\d|['’]?s
           | [hgkKxGKp]|[kcm]m|kg|ml|[kKmMgG][bB]|ft|lbs?|oz|mph|hrs?|mins?
         )?(?!{_BODY}|-{_LETTER})
@@ -52,7 +54,7 @@ PROSE: Final = regex.compile(
           | \$\$                                        # a$$
         )*+
       )
-    | (?P<punctuation>[.,!?]++|.)
+    | (?P<punctuation>{CLOSING_RUN}|\p{{M}}++|.)
     """,
     regex.VERBOSE | regex.VERSION1,
 )

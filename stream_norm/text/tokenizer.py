@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Final
 
 import regex
@@ -10,7 +11,7 @@ from stream_norm.text.addresses import find_addresses
 from stream_norm.text.emoticons import BRACKETED_FACE, EMOJI
 from stream_norm.text.entities import Entity, decode_entities, find_entities
 from stream_norm.text.links import ANNOUNCED_LINK
-from stream_norm.text.prose import PROSE
+from stream_norm.text.prose import CLOSING_RUN, PROSE
 from stream_norm.text.tokens import (
     EMOTICON,
     ENTITY,
@@ -26,19 +27,24 @@ from stream_norm.text.tokens import (
 
 _BRACKETED_FACE: Final = re.compile(BRACKETED_FACE, re.VERBOSE)
 
+_LETTERS: Final = "A-Za-zÀ-ÖØ-öø-ÿء-ي"
 # The shapes of most chunks. This only saves time: `scan_chunk` gives the same tokens.
 _PLAIN_CHUNK: Final = re.compile(
-    r"""
-    (?: (?P<word>[A-Za-wyzß-öø-ÿء-ي](?<!X)[A-Za-zß-öø-ÿء-ي]*+(?:['’][a-z]++)?)  # x may start xD
-      | (?P<user>@[A-Za-z][A-Za-z0-9_]*+(?<!http)(?<!https))
-      | (?P<tag>\#[A-Za-z][A-Za-z0-9_]*+)
+    rf"""
+    (?: ["“«] | \((?!\w*T) )?                           # (TOT) is a face
+    (?: (?P<user>@_?[A-Za-z][A-Za-z0-9_]*+(?<!http)(?<!https))
       | (?P<url>https?://t\.co/[A-Za-z0-9]++(?!:))
+      | (?P<tag>\#[{_LETTERS}][{_LETTERS}0-9_]*+)
+      | (?P<word>(?![xX]|h[tps]*…)                    # xD and htt… are not words
+            [{_LETTERS}][{_LETTERS}0-9]*+(?:['’\-][{_LETTERS}]++)*+
+        )
+      | (?P<number>[0-9]++)
     )
-    (?:[.,!?]++|:)?
+    (?:{CLOSING_RUN}|:)?
     """,
     re.VERBOSE,
 )
-# Twice as fast as calling Token, whose constructor is written in Python.
+# Faster than calling Token, whose constructor is written in Python.
 _new: Final = tuple.__new__
 
 
@@ -56,19 +62,12 @@ def split_chunks(text: str) -> list[str]:
     """Split `text` at each blank that is not inside an emoticon."""
     if "(" not in text and "（" not in text:
         return text.split(" ")
-    chunks: list[str] = []
-    position = 0
-    inner_blanks = {
-        offset for face in _BRACKETED_FACE.finditer(text) for offset in range(*face.span())
-    }
-    if not inner_blanks:
+    faces = [face.span() for face in _BRACKETED_FACE.finditer(text) if " " in face[0]]
+    if not faces:
         return text.split(" ")
-    for offset, character in enumerate(text):
-        if character == " " and offset not in inner_blanks:
-            chunks.append(text[position:offset])
-            position = offset + 1
-    chunks.append(text[position:])
-    return chunks
+    inside = {offset for start, end in faces for offset in range(start, end)}
+    cuts = [offset for offset, sign in enumerate(text) if sign == " " and offset not in inside]
+    return [text[start + 1 : end] for start, end in pairwise([-1, *cuts, len(text)])]
 
 
 def tokenize_chunk(chunk: str) -> list[Token]:
@@ -79,10 +78,13 @@ def tokenize_chunk(chunk: str) -> list[Token]:
     if plain is None:
         return scan_chunk(chunk)
     kind = plain.lastgroup or ""
-    end = plain.end(kind)
-    if end == len(chunk):
-        return [_new(Token, (kind, chunk))]
-    return [_new(Token, (kind, chunk[:end])), _new(Token, (PUNCTUATION, chunk[end:]))]
+    start, end = plain.span(kind)
+    tokens = [_new(Token, (kind, chunk[start:end]))]
+    if start:
+        tokens.insert(0, _new(Token, (PUNCTUATION, chunk[:start])))
+    if end < len(chunk):
+        tokens.append(_new(Token, (PUNCTUATION, chunk[end:])))
+    return tokens
 
 
 def scan_chunk(chunk: str) -> list[Token]:
