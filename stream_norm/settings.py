@@ -75,6 +75,13 @@ class Settings(BaseSettings, KafkaSettings):
             raise ValueError("write a language code, such as en or pt-BR")
         return code
 
+    @field_validator("mask_user", "mask_url", "mask_email", "mask_emoticon")
+    @classmethod
+    def _refuse_empty_mask(cls, mask: str | None) -> str | None:
+        if mask == "":
+            raise ValueError("write keep, remove or the text of the mask")
+        return mask
+
     @field_validator("lexicon_dir")
     @classmethod
     def _refuse_file(cls, folder: Path | None) -> Path | None:

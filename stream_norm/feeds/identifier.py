@@ -30,7 +30,7 @@ class Identifier:
 
     @cached_property
     def _model(self) -> Any:
-        import fasttext
+        import fasttext  # type: ignore[import-untyped]
 
         return fasttext.load_model(str(distribution(_MODEL_PACKAGE).locate_file(_MODEL_FILE)))
 

@@ -1,0 +1,1 @@
+"""Reading and normalizing files and pipes, in constant memory."""

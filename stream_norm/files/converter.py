@@ -1,0 +1,109 @@
+"""Normalizes one batch of a file at a time, and notes what was wrong with it."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+from stream_norm.errors import SettingsError
+from stream_norm.feeds.language import decide_language
+from stream_norm.feeds.language_tags import language_code
+from stream_norm.feeds.normalizers import Normalizers
+from stream_norm.feeds.pipeline import Pipeline
+from stream_norm.files.entries import Entry, FileFormat
+from stream_norm.normalizer import Normalizer
+from stream_norm.settings import Settings
+from stream_norm.text.edits import Result
+
+
+class Job(NamedTuple):
+    """What a converter is made from. `lang` forces the language; else `pack` does."""
+
+    settings: Settings
+    lang: str | None = None
+    pack: Path | None = None
+
+
+class Batch(NamedTuple):
+    """`fallback` is the language of the entries that cannot be identified."""
+
+    file_format: FileFormat
+    entries: list[Entry]
+    fallback: str | None
+
+
+class Converted(NamedTuple):
+    """The output of a batch, its problems by line number, and how many events held no post."""
+
+    output: bytes
+    problems: list[tuple[int, str]]
+    skipped: int
+
+
+class Converter:
+    """The normalizers of one process, as the formats use them."""
+
+    def __init__(self, job: Job) -> None:
+        self.normalizers = Normalizers(job.settings, job.pack)
+        self.forced_lang = _forced_language(job.lang, self.normalizers)
+        self._default_lang = self.forced_lang or job.settings.default_lang
+        self.pipeline = Pipeline(
+            job.settings.model_copy(update={"default_lang": self._default_lang}), self.normalizers
+        )
+        self._max_characters = job.settings.max_characters
+        self._fallback: str | None = None
+        self._problems: list[tuple[int, str]] = []
+        self._skipped = 0
+
+    def convert(self, batch: Batch) -> Converted:
+        self._fallback = batch.fallback or self._default_lang
+        self._problems = [(entry.number, entry.problem) for entry in batch.entries if entry.problem]
+        self._skipped = 0
+        output = batch.file_format.convert(batch.entries, self)
+        return Converted(output, sorted(self._problems), self._skipped)
+
+    def report(self, entry: Entry, problem: str) -> None:
+        self._problems.append((entry.number, problem))
+
+    def count_skip(self) -> None:
+        self._skipped += 1
+
+    def normalizer_for(self, entry: Entry) -> Normalizer:
+        lang = self.forced_lang or decide_language(
+            entry.text, entry.tag, self.pipeline.identifier, self._fallback
+        )
+        return self.normalizers.for_language(lang)
+
+    def normalize(self, entries: list[Entry]) -> list[Result]:
+        """A result for each entry. That of a bad entry is empty, so its text never gets out."""
+        results = [Result("", [])] * len(entries)
+        groups: defaultdict[Normalizer, list[int]] = defaultdict(list)
+        for index, entry in enumerate(entries):
+            if entry.problem or not entry.text:
+                continue
+            if len(entry.text) <= self._max_characters:
+                groups[self.normalizer_for(entry)].append(index)
+            else:
+                self.report(
+                    entry,
+                    f"the post has {len(entry.text):,} characters, "
+                    f"and max_characters is {self._max_characters:,}",
+                )
+        for normalizer, indexes in groups.items():
+            normalized = normalizer.normalize_batch([entries[index].text for index in indexes])
+            for index, result in zip(indexes, normalized, strict=True):
+                results[index] = result
+        return results
+
+
+def _forced_language(tag: str | None, normalizers: Normalizers) -> str | None:
+    if tag is None:
+        return normalizers.pack_language
+    # A pack for mixed text may have a name that is no language tag, such as trde.
+    lang = tag if tag in normalizers.languages else language_code(tag)
+    if lang is None:
+        raise SettingsError(f"--lang cannot be {tag!r}; write a language code, such as en or pt-BR")
+    if normalizers.pack_language not in (None, lang):
+        raise SettingsError(
+            f"--lang is {tag}, but the pack is for {normalizers.pack_language}; leave --lang out"
+        )
+    return lang

@@ -1,0 +1,31 @@
+"""An event a line in, and its records out, as the worker would write them."""
+
+from collections.abc import Iterator
+
+from stream_norm.errors import BadInputError
+from stream_norm.feeds.pipeline import BadPageError
+from stream_norm.files.converter import Converter
+from stream_norm.files.entries import Entry
+from stream_norm.files.lines import LineReader
+
+
+class JsonLinesFormat:
+    def read(self, reader: LineReader) -> Iterator[Entry]:
+        for number, text, problem in reader.lines(carriage_return_ends_line=True):
+            yield Entry(number, text.strip(), problem)
+
+    def convert(self, entries: list[Entry], converter: Converter) -> bytes:
+        output: list[bytes] = []
+        for entry in entries:
+            if entry.problem or not entry.text:
+                continue
+            try:
+                records = converter.pipeline.process(entry.text.encode())
+            except BadInputError as error:
+                converter.report(entry, str(error))
+                records = error.records if isinstance(error, BadPageError) else []
+            else:
+                if not records:
+                    converter.count_skip()
+            output += records
+        return b"\n".join([*output, b""])

@@ -1,0 +1,52 @@
+"""Normalizes a whole file to standard output, and reports its bad lines on standard error."""
+
+import sys
+from collections.abc import Iterator
+
+from stream_norm.files.batches import PrevailingLanguage, read_batches
+from stream_norm.files.converter import Converted, Converter, Job
+from stream_norm.files.entries import FileFormat
+from stream_norm.files.jsonl_format import JsonLinesFormat
+from stream_norm.files.lines import LineReader
+from stream_norm.files.progress import show_progress
+
+
+def normalize_file(reader: LineReader, file_format: FileFormat, job: Job, processes: int) -> int:
+    """Return the number of bad lines."""
+    converter = Converter(job)
+    languages = converter.normalizers.languages
+    if converter.forced_lang and converter.forced_lang not in languages:
+        _tell(
+            f"there is no pack for {converter.forced_lang}, so its words are left alone; "
+            f"packs: {', '.join(languages) or 'none'}"
+        )
+    is_language_open = not (converter.forced_lang or job.settings.default_lang)
+    prevailing = None
+    if is_language_open and not isinstance(file_format, JsonLinesFormat):
+        prevailing = PrevailingLanguage(converter.pipeline.identifier)
+    batches = read_batches(reader, file_format, prevailing)
+    results: Iterator[Converted] = map(converter.convert, batches)
+    if processes > 1:
+        from stream_norm.files.parallel import convert_in_parallel
+
+        results = convert_in_parallel(job, batches, processes, reader.would_wait)
+
+    bad = skipped = 0
+    with show_progress(reader) as redraw:
+        for converted in results:
+            sys.stdout.buffer.write(converted.output)
+            sys.stdout.buffer.flush()
+            for number, problem in converted.problems:
+                _tell(f"line {number}: {problem}")
+            bad += len(converted.problems)
+            skipped += converted.skipped
+            redraw()
+    if skipped:
+        _tell(f"events skipped because they hold no post: {skipped:,}")
+    if bad:
+        _tell(f"bad lines: {bad:,}; the rest was processed")
+    return bad
+
+
+def _tell(message: str) -> None:
+    print(f"stream-norm: {message}", file=sys.stderr)
