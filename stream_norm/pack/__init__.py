@@ -1,0 +1,1 @@
+"""Packs: all that is known about one language, in a folder."""

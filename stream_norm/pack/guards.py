@@ -1,0 +1,28 @@
+"""Guards: edits that are never made, however likely they are."""
+
+from dataclasses import dataclass, field
+
+from stream_norm.pack.spelling import Spelling
+
+
+@dataclass(frozen=True)
+class GuardLists:
+    never: list[str] = field(default_factory=list)
+    keep: list[str] = field(default_factory=list)
+    negations: list[str] = field(default_factory=list)
+
+
+class Guards:
+    def __init__(self, lists: GuardLists, spelling: Spelling) -> None:
+        self.keep = frozenset(lists.keep)
+        self._never = frozenset(lists.never)
+        self._negations = frozenset(lists.negations)
+        self._spelling = spelling
+
+    def allow(self, key: str, replacement: str) -> bool:
+        if key in self.keep:
+            return False
+        words = self._spelling.symbols(replacement).split()
+        if not self._never.isdisjoint(words):
+            return False
+        return key not in self._negations or not self._negations.isdisjoint(words)

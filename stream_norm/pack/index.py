@@ -1,0 +1,59 @@
+"""A hashed multimap from string keys to words, which loads without being parsed."""
+
+from collections.abc import Callable, Iterable
+from typing import Final
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+# An entry holds a word's number, and above it the top bits of its key's hash.
+_NUMBER_BITS: Final = 20
+_NUMBER_MASK: Final = (1 << _NUMBER_BITS) - 1
+# Short keys are shared by hundreds of words; only the most frequent are likely to be meant.
+_WORDS_PER_KEY: Final = 12
+
+
+class Index:
+    """Keys are not stored, so about one lookup in 2,000 also returns a stray word."""
+
+    def __init__(
+        self, words: list[str], sizes: NDArray[np.uint8], entries: NDArray[np.uint32]
+    ) -> None:
+        self.words = words
+        self.sizes = sizes
+        self.entries = entries
+        self._bucket_mask = len(sizes) - 1
+        self._starts = np.concatenate(([0], np.cumsum(sizes))).astype(np.uint32).data
+        self._entries = entries.data
+
+    def find(self, key: str) -> list[str]:
+        hashed: int = crc32(key.encode())
+        bucket = hashed & self._bucket_mask
+        found: list[str] = []
+        for position in range(self._starts[bucket], self._starts[bucket + 1]):
+            entry: int = self._entries[position]
+            if (entry ^ hashed) >> _NUMBER_BITS == 0:
+                found.append(self.words[entry & _NUMBER_MASK])
+        return found
+
+
+def build_index(words: list[str], keys_of: Callable[[str], Iterable[str]]) -> Index:
+    """Index `words`, which come most frequent first."""
+    pairs = np.fromiter(
+        (
+            crc32(key.encode()) << _NUMBER_BITS | number
+            for number, word in enumerate(words[:_NUMBER_MASK])
+            for key in set(keys_of(word))
+        ),
+        dtype=np.int64,
+    )
+    pairs.sort()
+    hashes = pairs >> _NUMBER_BITS
+    pairs = pairs[np.arange(len(pairs)) - np.searchsorted(hashes, hashes) < _WORDS_PER_KEY]
+    hashes = pairs >> _NUMBER_BITS
+    bucket_count = 1 << max(len(pairs) // 2, 1).bit_length()
+    buckets = hashes & (bucket_count - 1)
+    entries = (hashes & ~_NUMBER_MASK | pairs & _NUMBER_MASK)[np.argsort(buckets, kind="stable")]
+    sizes = np.bincount(buckets, minlength=bucket_count)
+    return Index(words, sizes.astype(np.uint8), entries.astype(np.uint32))

@@ -1,0 +1,50 @@
+"""The lexicon: what each noisy word that the builder has seen may stand for."""
+
+import gzip
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Candidate(NamedTuple):
+    """A replacement, with its probability out of context. The remainder is that of no change."""
+
+    text: str
+    probability: float
+    method: str
+
+
+class Lexicon:
+    """A line is `noisy`, then `standard`, `probability` and `method` for each candidate."""
+
+    def __init__(self, lines: Iterable[str]) -> None:
+        # Most entries are never used, so they are parsed on demand.
+        self.entries = {line[: line.index("\t")]: line for line in lines}
+
+    def candidates(self, key: str) -> list[Candidate]:
+        line = self.entries.get(key)
+        if line is None:
+            return []
+        fields = line.split("\t")
+        return [
+            Candidate(fields[first], float(fields[first + 1]), fields[first + 2])
+            for first in range(1, len(fields), 3)
+        ]
+
+    def write(self, path: Path) -> None:
+        text = "".join([f"{line}\n" for line in sorted(self.entries.values())])
+        path.write_bytes(gzip.compress(text.encode(), mtime=0))
+
+
+def read_lexicon(path: Path) -> Lexicon:
+    return Lexicon(gzip.decompress(path.read_bytes()).decode().splitlines())
+
+
+def make_lexicon(table: Mapping[str, list[Candidate]]) -> Lexicon:
+    return Lexicon(
+        [
+            key + "".join([f"\t{c.text}\t{c.probability:.3f}\t{c.method}" for c in candidates])
+            for key, candidates in table.items()
+            if candidates
+        ]
+    )

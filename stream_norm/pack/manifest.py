@@ -1,0 +1,56 @@
+"""The manifest, which names a pack by its content and proves that its files are whole."""
+
+from hashlib import sha256
+from pathlib import Path
+from typing import Final, NamedTuple
+
+import orjson
+
+from stream_norm.errors import PackError
+from stream_norm.pack.locations import MANIFEST
+
+FORMAT: Final = 1
+
+
+class Manifest(NamedTuple):
+    lang: str
+    checksums: dict[str, str]
+
+    @property
+    def version(self) -> str:
+        content = orjson.dumps(self.checksums, option=orjson.OPT_SORT_KEYS)
+        return f"{self.lang}-{sha256(content).hexdigest()[:8]}"
+
+
+def _checksum(path: Path) -> str:
+    return sha256(path.read_bytes()).hexdigest()
+
+
+def write_manifest(folder: Path, lang: str) -> Manifest:
+    """Seal the files that are in `folder`."""
+    files = sorted(path for path in folder.iterdir() if path.name != MANIFEST)
+    manifest = Manifest(lang, {path.name: _checksum(path) for path in files})
+    fields = {"format": FORMAT, "version": manifest.version, **manifest._asdict()}
+    (folder / MANIFEST).write_bytes(orjson.dumps(fields, option=orjson.OPT_INDENT_2) + b"\n")
+    return manifest
+
+
+def read_manifest(folder: Path) -> Manifest:
+    """Read the manifest, and check every file against it."""
+    path = folder / MANIFEST
+    try:
+        fields = orjson.loads(path.read_bytes())
+        if fields["format"] != FORMAT:
+            raise PackError(
+                f"{path} has pack format {fields['format']}, and this release reads format "
+                f"{FORMAT}: upgrade stream-norm"
+            )
+        manifest = Manifest(fields["lang"], dict(fields["checksums"]))
+        for name, expected in manifest.checksums.items():
+            if Path(name).name != name or _checksum(folder / name) != expected:
+                raise PackError(f"{folder / name} does not match its checksum: copy the pack again")
+    except OSError as error:
+        raise PackError(f"{folder} is not a whole pack: {error}") from error
+    except (ValueError, KeyError, TypeError) as error:
+        raise PackError(f"{path} is not a pack manifest: {error!r}") from error
+    return manifest

@@ -1,0 +1,99 @@
+"""A pack in memory, and the files that hold it."""
+
+import gzip
+import shutil
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Final
+
+import marisa_trie
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+
+from stream_norm.pack.guards import GuardLists
+from stream_norm.pack.index import Index
+from stream_norm.pack.language_model import LanguageModel
+from stream_norm.pack.lexicon import Lexicon, read_lexicon
+from stream_norm.pack.manifest import read_manifest
+from stream_norm.pack.parameters import Affixes, ContextWeights, Noise
+from stream_norm.pack.spelling import Conventions, Spelling
+from stream_norm.pack.vocabulary import Vocabulary
+
+LANGUAGE_MODEL: Final = "language.kenlm"
+
+
+@dataclass(frozen=True)
+class Pack:
+    lang: str
+    version: str
+    spelling: Spelling
+    vocabulary: Vocabulary
+    lexicon: Lexicon
+    # The words that an unseen word may become, with their Zipf frequency, and their index.
+    targets: dict[str, float]
+    index: Index
+    noise: Noise
+    affixes: Affixes
+    # The two layers of the network that scores the candidates of unseen words.
+    hidden: NDArray[np.float64]
+    output: NDArray[np.float64]
+    language_model: LanguageModel
+    context: ContextWeights
+    # The case to restore, for each cell of decoding/casing.py; empty if case is left alone.
+    casing: NDArray[np.uint8]
+    guards: GuardLists
+    # Noisy posts and their right results, which any successor of this pack must still give.
+    cases: dict[str, str]
+
+
+def load_pack(folder: Path) -> Pack:
+    manifest = read_manifest(folder)
+    rules = orjson.loads(gzip.decompress((folder / "rules.json.gz").read_bytes()))
+    with np.load(folder / "tables.npz", allow_pickle=False) as archive:
+        tables = dict(archive)
+    words = marisa_trie.Trie().frombytes((folder / "words.marisa").read_bytes())
+    return Pack(
+        lang=manifest.lang,
+        version=manifest.version,
+        spelling=Spelling(Conventions(**rules["spelling"])),
+        vocabulary=Vocabulary(words, tables["traits"]),
+        lexicon=read_lexicon(folder / "lexicon.tsv.gz"),
+        targets=rules["targets"],
+        index=Index(list(rules["targets"]), tables["index_sizes"], tables["index_entries"]),
+        noise=Noise(**rules["noise"]),
+        affixes=Affixes(**rules["affixes"]),
+        hidden=tables["hidden"],
+        output=tables["output"],
+        language_model=LanguageModel(folder / LANGUAGE_MODEL),
+        context=ContextWeights(**rules["context"]),
+        casing=tables["casing"],
+        guards=GuardLists(**rules["guards"]),
+        cases=rules["cases"],
+    )
+
+
+def save_pack(pack: Pack, language_model: Path, folder: Path) -> None:
+    """Write all that `load_pack` reads, but for the manifest."""
+    rules = {
+        "spelling": asdict(pack.spelling.conventions),
+        "targets": pack.targets,
+        "noise": asdict(pack.noise),
+        "affixes": asdict(pack.affixes),
+        "context": asdict(pack.context),
+        "guards": asdict(pack.guards),
+        "cases": pack.cases,
+    }
+    (folder / "rules.json.gz").write_bytes(gzip.compress(orjson.dumps(rules), mtime=0))
+    np.savez_compressed(
+        folder / "tables.npz",
+        traits=pack.vocabulary.table,
+        index_sizes=pack.index.sizes,
+        index_entries=pack.index.entries,
+        hidden=pack.hidden,
+        output=pack.output,
+        casing=pack.casing,
+    )
+    (folder / "words.marisa").write_bytes(pack.vocabulary.words.tobytes())
+    pack.lexicon.write(folder / "lexicon.tsv.gz")
+    shutil.copyfile(language_model, folder / LANGUAGE_MODEL)

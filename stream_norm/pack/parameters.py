@@ -1,0 +1,35 @@
+"""The small, readable part of a pack: its rules and fitted weights."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Noise:
+    """How writers depart from the standard, as learned from pairs of words."""
+
+    # What an edit costs, by its letters (`ing$>in$`) or else by its class (`doubling`).
+    costs: dict[str, float]
+    # Noisy letters and the standard ones that they may stand for; ^ and $ mark the word's ends.
+    rewrites: list[list[str]]
+    # The standard form of each squeezed slang word, so that `plsss` is understood like `pls`.
+    aliases: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Affixes:
+    """The beginnings and endings that most often turn one standard word into another."""
+
+    prefixes: list[str]
+    suffixes: list[str]
+
+
+@dataclass(frozen=True)
+class ContextWeights:
+    """How a reading's prior, the language model and the facts about a token are combined."""
+
+    prior: float
+    language_model: float
+    # Log odds for a change, one per fact: first for non-standard words, then for standard ones.
+    facts: list[float]
+    # Log odds by `noisy TAB reading`, then by neighbour: `<previous` or `>next`.
+    cues: dict[str, dict[str, float]] = field(default_factory=dict)

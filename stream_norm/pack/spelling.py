@@ -1,0 +1,106 @@
+"""A language's writing conventions, and the keys under which look-alike spellings meet."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from typing import Final
+
+_DOUBLED: Final = re.compile(r"(.)(?=\1)")
+_TRIPLED: Final = re.compile(r"(.)(?=\1\1)")
+_APOSTROPHES: Final = str.maketrans("’‘´`ʼ", "'''''")
+
+
+def plain_form(word: str) -> str:
+    """`word` with composed accents and straight apostrophes."""
+    if word.isascii():
+        return word.replace("`", "'")
+    return unicodedata.normalize("NFC", word.translate(_APOSTROPHES))
+
+
+def word_key(word: str) -> str:
+    """The form under which a word is looked up."""
+    return plain_form(word).replace("İ", "i").lower()
+
+
+def squeeze(word: str) -> str:
+    """Write each run of a letter once: `goood` gives `god`."""
+    return _DOUBLED.sub("", word)
+
+
+def shorten_runs(word: str) -> str:
+    """Write each run of a letter at most twice: `goood` gives `good`."""
+    return _TRIPLED.sub("", word)
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """The `[spelling]` table of a recipe; docs/packs.md describes each field."""
+
+    alphabet: str
+    vowels: str
+    keyboard: list[str]
+    folds: dict[str, str] = field(default_factory=dict)
+    sounds: dict[str, str] = field(default_factory=dict)
+    elisions: list[str] = field(default_factory=list)
+    clitics: list[str] = field(default_factory=list)
+    compound_links: list[str] = field(default_factory=list)
+    frozen_marks: str = ""
+
+
+class Spelling:
+    def __init__(self, conventions: Conventions) -> None:
+        self.conventions = conventions
+        self.letters = frozenset(conventions.alphabet)
+        self.vowels = frozenset(conventions.vowels)
+        self.elisions = frozenset(conventions.elisions)
+        self.adjacent_keys = _adjacent_keys(conventions.keyboard)
+        self._frozen_marks = frozenset(conventions.frozen_marks)
+        bare = {letter: unicodedata.normalize("NFD", letter)[0] for letter in self.letters}
+        self._folds = str.maketrans({**bare, "'": "", "-": "", **conventions.folds})
+        self._no_vowels = str.maketrans("", "", conventions.vowels)
+        self._sounds = conventions.sounds
+        longest_first = sorted(conventions.sounds, key=len, reverse=True)
+        self._sound_pattern = re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
+
+    def may_change(self, key: str) -> bool:
+        """False for words in another script, and for those that carry a frozen mark."""
+        return not self.letters.isdisjoint(key) and self._frozen_marks.isdisjoint(key)
+
+    def split_elision(self, word: str) -> list[str]:
+        """`l'école` gives `l'` and `école`; most words stay whole."""
+        if self.elisions and not word.isalpha():
+            cut = word.translate(_APOSTROPHES).find("'") + 1
+            if 0 < cut < len(word) and word_key(word[:cut]) in self.elisions:
+                return [word[:cut], word[cut:]]
+        return [word]
+
+    def symbols(self, phrase: str) -> str:
+        """A standard word or phrase as the language model writes it."""
+        if not self.elisions:
+            return phrase
+        return " ".join([part for word in phrase.split() for part in self.split_elision(word)])
+
+    def fold(self, word: str) -> str:
+        """Drop accents, apostrophes and hyphens."""
+        return word.translate(self._folds)
+
+    def sound(self, word: str) -> str:
+        """A key that words which sound alike share: `wida` and `wieder`."""
+        spoken = self._sound_pattern.sub(self._sound_of, f"^{shorten_runs(word)}$")
+        return squeeze(self.fold(spoken.strip("^$")))
+
+    def _sound_of(self, letters: re.Match[str]) -> str:
+        return self._sounds[letters[0]]
+
+    def skeleton(self, word: str) -> str:
+        """The first letter and the consonants: `tmrw` for `tomorrow`."""
+        return squeeze(self.fold(word[:1] + word[1:].translate(self._no_vowels)))
+
+
+def _adjacent_keys(rows: list[str]) -> frozenset[str]:
+    """Every pair of keys that touch, in both orders. Each row sits half a key to the right."""
+    pairs = [row[column : column + 2] for row in rows for column in range(len(row) - 1)]
+    for number in range(1, len(rows)):
+        for column, key in enumerate(rows[number]):
+            pairs += [key + above for above in rows[number - 1][column : column + 2]]
+    return frozenset(pairs + [pair[::-1] for pair in pairs])

@@ -1,0 +1,42 @@
+"""Every word that the builder has seen, and what it learned about each."""
+
+from typing import Final
+
+import marisa_trie
+import numpy as np
+from numpy.typing import NDArray
+
+from stream_norm.pack.language_model import UNKNOWN
+
+# The columns of the table of traits.
+STANDARD: Final = 0  # 1 if a dictionary accepts the word
+RARITY: Final = 1  # -log10 of its share of the language model's corpus, in RARITY_STEPs; 0 if none
+CASE_HABIT: Final = 2  # how often it is capitalised inside a sentence, as a class
+NEXT_HABIT: Final = 3  # how often the word after it is, as a class
+TRAITS: Final = 4
+RARITY_STEP: Final = 1 / 30
+
+UNSEEN: Final = bytes(TRAITS)
+
+
+class Vocabulary:
+    def __init__(self, words: marisa_trie.Trie, table: NDArray[np.uint8]) -> None:
+        self.words = words
+        self.table = table
+        self._number = words.get
+        self._rows = table.tobytes()
+        self._unknown_rarity = self.traits(UNKNOWN)[RARITY]
+
+    def traits(self, word: str) -> bytes:
+        """The word's row, or the very object UNSEEN."""
+        number: int | None = self._number(word)
+        if number is None:
+            return UNSEEN
+        return self._rows[number * TRAITS : (number + 1) * TRAITS]
+
+    def is_standard(self, word: str) -> bool:
+        return self.traits(word)[STANDARD] == 1
+
+    def log_share(self, word: str) -> float:
+        """The log10 probability of a word out of context."""
+        return -RARITY_STEP * (self.traits(word)[RARITY] or self._unknown_rarity)
