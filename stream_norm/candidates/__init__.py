@@ -1,0 +1,1 @@
+"""What a noisy word may stand for, judged by its spelling alone."""

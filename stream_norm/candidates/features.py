@@ -1,0 +1,95 @@
+"""What spelling alone says about each candidate of a word."""
+
+from typing import Final
+
+from rapidfuzz.distance import OSA
+
+from stream_norm.candidates.channel import channel_cost
+from stream_norm.candidates.generators import METHODS, Search
+from stream_norm.candidates.morphology import Morphology
+from stream_norm.pack.spelling import shorten_runs
+
+FEATURES: Final = [
+    *METHODS,
+    "cost",
+    "edits",
+    "frequency",
+    "same start",
+    "same end",
+    "added letters",
+    "length",
+    "lengthened",
+    "has digit",
+    "derived",
+    "lead",
+]
+# A phrase is as frequent as its words would be together by chance, times 10 to this power.
+_COHESION: Final = 1.0
+_WORDS_IN_ZIPF_SCALE: Final = 9.0
+# What the shortlist takes an edit to cost, in Zipf units, and a second generator to be worth.
+_ROUGH_EDIT_COST: Final = 2.0
+_ROUGH_AGREEMENT: Final = 0.7
+
+
+class Describer:
+    def __init__(self, search: Search, morphology: Morphology, costs: dict[str, float]) -> None:
+        self.search = search
+        self._morphology = morphology
+        self._costs = costs
+
+    def frequency(self, phrase: str) -> float:
+        targets = self.search.targets
+        if phrase in targets:
+            return targets[phrase]
+        words = self.search.spelling.symbols(phrase).split()
+        total = sum([targets.get(word, 0.0) for word in words])
+        return max(total - (len(words) - 1) * (_WORDS_IN_ZIPF_SCALE - _COHESION), 0.0)
+
+    def shortlist(self, word: str, proposals: dict[str, int], size: int) -> dict[str, int]:
+        """The `size` most promising proposals other than the word itself, by a cheap estimate."""
+        proposals.pop(word, None)
+        if len(proposals) <= size:
+            return proposals
+        short = shorten_runs(word)
+        ranked = sorted(
+            [
+                (
+                    _ROUGH_EDIT_COST * OSA.distance(short, text)
+                    - _ROUGH_AGREEMENT * bits.bit_count()
+                    - self.frequency(text),
+                    text,
+                )
+                for text, bits in proposals.items()
+            ]
+        )
+        return {text: proposals[text] for _, text in ranked[:size]}
+
+    def describe(self, word: str, proposals: dict[str, int]) -> list[list[float]]:
+        """A row of FEATURES for each proposal."""
+        short = shorten_runs(word)
+        about_word = [
+            float(min(len(short), 14)),
+            float(short != word),
+            float(any(map(str.isdigit, word))),
+            float(self._morphology.is_derived(word)),
+        ]
+        rows: list[list[float]] = []
+        merits: list[float] = []
+        for text, bits in proposals.items():
+            cost = channel_cost(text, word, self._costs, self.search.spelling)
+            frequency = self.frequency(text)
+            row = [float(bits >> number & 1) for number in range(len(METHODS))]
+            row += [
+                min(cost, 12.0),
+                float(min(OSA.distance(short, text), 5)),
+                frequency,
+                float(text[0] == word[0]),
+                float(text[-1] == word[-1]),
+                float(max(min(len(text) - len(short), 5), -5)),
+            ]
+            rows.append(row + about_word)
+            merits.append(frequency - cost)
+        best = max(merits, default=0.0)
+        for row, merit in zip(rows, merits, strict=True):
+            row.append(max(merit - best, -6.0))
+        return rows

@@ -1,0 +1,137 @@
+"""The candidate generators. Each takes a word and yields standard words that it may stand for."""
+
+from collections.abc import Callable
+from typing import Final
+
+from stream_norm.pack.index import Index
+from stream_norm.pack.parameters import Noise
+from stream_norm.pack.spelling import Spelling, squeeze
+
+# Below this Zipf frequency, short words are mostly abbreviations that any word splits into.
+_SHORT_PART_FREQUENCY: Final = 5.5
+_PART_FREQUENCY: Final = 3.5
+
+
+class Search:
+    """What the generators look in."""
+
+    def __init__(
+        self, spelling: Spelling, targets: dict[str, float], index: Index, noise: Noise, depth: int
+    ) -> None:
+        self.spelling = spelling
+        self.targets = targets
+        self.index = index
+        self.aliases = noise.aliases
+        self.rewrites = [(noisy, standard) for noisy, standard in noise.rewrites]
+        self.depth = depth
+
+
+def index_keys(word: str, spelling: Spelling) -> list[str]:
+    """The keys under which the generators expect to find a standard word."""
+    folded = spelling.fold(word)
+    keys = [f"={squeeze(folded)}", f"~{spelling.sound(word)}", f"_{spelling.skeleton(word)}"]
+    return keys + _deletions(folded)
+
+
+def _deletions(word: str) -> list[str]:
+    return [word] + [word[:cut] + word[cut + 1 :] for cut in range(len(word))]
+
+
+def accents(word: str, search: Search) -> list[str]:
+    """Words that differ only in accents, apostrophes or hyphens: `dont`, `nao`."""
+    fold = search.spelling.fold
+    folded = fold(word)
+    return [found for found in search.index.find(f"={squeeze(folded)}") if fold(found) == folded]
+
+
+def repeats(word: str, search: Search) -> list[str]:
+    """Words that differ in how often a letter is written: `goood`, `muste`, `plsss`."""
+    squeezed = squeeze(search.spelling.fold(word))
+    found = search.index.find(f"={squeezed}")
+    if len(squeezed) < len(word) and squeezed in search.aliases:
+        found.append(search.aliases[squeezed])
+    return found
+
+
+def rewrite(word: str, search: Search) -> list[str]:
+    """What a cascade of up to `search.depth` rewrite rules leads to: `goin`, `l8r`."""
+    forms = [f"^{word}$"]
+    found: list[str] = []
+    for _ in range(search.depth):
+        forms = list(dict.fromkeys([new for form in forms for new in _rewritten(form, search)]))
+        found += [form[1:-1] for form in forms if form[1:-1] in search.targets]
+    return found
+
+
+def _rewritten(form: str, search: Search) -> list[str]:
+    forms: list[str] = []
+    for noisy, standard in search.rewrites:
+        start = form.find(noisy)
+        while start >= 0:
+            forms.append(form[:start] + standard + form[start + len(noisy) :])
+            start = form.find(noisy, start + 1)
+    return forms
+
+
+def phonetic(word: str, search: Search) -> list[str]:
+    """Words that sound the same: `wida`, `fone`."""
+    return search.index.find(f"~{search.spelling.sound(word)}")
+
+
+def distance(word: str, search: Search) -> list[str]:
+    """Words that become the same when one letter is deleted from either or both: `teh`."""
+    keys = _deletions(search.spelling.fold(word))
+    return [found for key in keys for found in search.index.find(key)]
+
+
+def skeleton(word: str, search: Search) -> list[str]:
+    """Longer words with the same consonants: `tmrw`."""
+    similar = search.index.find(f"_{search.spelling.skeleton(word)}")
+    return [found for found in similar if len(found) > len(word)]
+
+
+def split(word: str, search: Search) -> list[str]:
+    """Two words that were run together: `alot`, `jai`."""
+    found: list[str] = []
+    for cut in range(1, len(word)):
+        head, tail = word[:cut], word[cut:]
+        if _is_part(tail, search):
+            if _is_part(head, search):
+                found.append(f"{head} {tail}")
+            if f"{head}'" in search.spelling.elisions:
+                found.append(f"{head}'{tail}")
+    return found
+
+
+def _is_part(word: str, search: Search) -> bool:
+    least = _SHORT_PART_FREQUENCY if len(word) < 3 else _PART_FREQUENCY
+    return search.targets.get(word, 0.0) >= least
+
+
+Generator = Callable[[str, Search], list[str]]
+
+# An edit's method is the first of these that found it.
+GENERATORS: Final[dict[str, Generator]] = {
+    "accents": accents,
+    "repeats": repeats,
+    "rewrite": rewrite,
+    "phonetic": phonetic,
+    "distance": distance,
+    "skeleton": skeleton,
+    "split": split,
+}
+METHODS: Final = list(GENERATORS)
+
+
+def propose(word: str, search: Search, methods: list[str]) -> dict[str, int]:
+    """Each candidate, with one bit set for each of METHODS that found it."""
+    proposals: dict[str, int] = {}
+    for method in methods:
+        bit = 1 << METHODS.index(method)
+        for found in GENERATORS[method](word, search):
+            proposals[found] = proposals.get(found, 0) | bit
+    return proposals
+
+
+def first_method(bits: int) -> str:
+    return METHODS[(bits & -bits).bit_length() - 1]

@@ -1,0 +1,40 @@
+"""Transliteration: reading characters that stand in for plain letters."""
+
+import re
+import unicodedata
+from typing import Final
+
+from anyascii import anyascii
+
+from stream_norm.pack.spelling import Spelling
+
+_LOOKALIKES: Final = str.maketrans("€@$01345", "easoieas")
+# Only between letters, as in `w€g` and `d00d`: `mp3`, `4k` and `h2o` mean their digits.
+_DISGUISED: Final = re.compile(r"[^\W\d]+(?:[€@$]+[^\W\d]+|[01345]+[^\W\d]+)+")
+# `b4u` and `m1a` are codes more often than words.
+_SHORTEST_WITH_DIGITS: Final = 4
+_SMALL_CAPITALS: Final = frozenset("ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘʀꜱᴛᴜᴠᴡʏᴢ")
+
+
+def plain_letters(word: str, spelling: Spelling) -> str:
+    """Undo ligatures and styled letters, keeping case: `ﬁne`, `𝐇𝐢`, `ｗｏｗ`, `ʜᴇʏ`."""
+    if word.isascii() or spelling.letters.issuperset(word):
+        return word
+    plain = unicodedata.normalize("NFKC", word)
+    return "".join([anyascii(one).lower() if one in _SMALL_CAPITALS else one for one in plain])
+
+
+def undisguised(key: str) -> str:
+    """Read digits and signs inside a word as the letters that they look like."""
+    if key.isalpha() or not _DISGUISED.fullmatch(key):
+        return key
+    if key.isalnum() and len(key) < _SHORTEST_WITH_DIGITS:
+        return key
+    return key.translate(_LOOKALIKES)
+
+
+def romanized(word: str, spelling: Spelling) -> str:
+    """A word of another script in Latin letters: `Πλάτων` gives `Platon`."""
+    if not spelling.letters.isdisjoint(word.lower()):
+        return word
+    return anyascii(word) or word
