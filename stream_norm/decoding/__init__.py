@@ -1,0 +1,1 @@
+"""Choosing among the readings of the words of a post."""

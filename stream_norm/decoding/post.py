@@ -1,0 +1,93 @@
+"""A post as a row of units, with phrases joined."""
+
+from collections.abc import Sequence
+from typing import Final
+
+from stream_norm.decoding.units import Unit, Units
+from stream_norm.decoding.words import WordType, WordTypes
+from stream_norm.text.tokenizer import split_chunks
+from stream_norm.text.tokens import Span, Token
+
+LONGEST_PHRASE: Final = 8
+
+
+class Post:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.units: list[Unit] = []
+        self.starts: list[int] = []
+
+    def add_chunks(self, chunks: list[str], position: int, source: Units) -> None:
+        for chunk in chunks:
+            for unit in source.of_chunk(chunk):
+                self.units.append(unit)
+                self.starts.append(position + unit.offset)
+            position += len(chunk) + 1
+
+    def add_text(self, spans: Sequence[Span], source: Units) -> None:
+        """Add the whole text. Spans that overlap become one mask."""
+        text = self.text
+        position = 0
+        for start, end, kind in _disjoint(spans, len(text)) if spans else []:
+            self.add_chunks(split_chunks(text[position:start]), position, source)
+            self.units.append(source.of_token(0, Token(kind, text[start:end])))
+            self.starts.append(start)
+            position = end
+        self.add_chunks(split_chunks(text[position:]), position, source)
+
+    def join_phrases(self, source: Units, words: WordTypes) -> None:
+        """Make one unit of each listed phrase, and of each clitic and the word after it."""
+        for unit in self.units:
+            if unit.starts_phrase:
+                break
+        else:
+            return
+        units: list[Unit] = []
+        starts: list[int] = []
+        first = 0
+        while first < len(self.units):
+            unit, start, size = self.units[first], self.starts[first], 1
+            if unit.starts_phrase:
+                word, size = self._phrase_at(first, words)
+                if word is not None:
+                    last = first + size - 1
+                    end = self.starts[last] + len(self.units[last].text)
+                    unit = source.of_word(0, self.text[start:end], word, editable=True)
+            units.append(unit)
+            starts.append(start)
+            first += size
+        self.units, self.starts = units, starts
+
+    def _phrase_at(self, first: int, words: WordTypes) -> tuple[WordType | None, int]:
+        keys: list[str] = []
+        end = self.starts[first]
+        for number in range(first, min(first + LONGEST_PHRASE, len(self.units))):
+            unit, start = self.units[number], self.starts[number]
+            if unit.word is None or not unit.editable or (keys and self.text[end:start] != " "):
+                break
+            keys.append(unit.word.key)
+            end = start + len(unit.text)
+        for size in range(len(keys), 1, -1):
+            phrase = " ".join(keys[:size])
+            if words.is_overridden(phrase) or (
+                words.is_listed(phrase) and not any(map(words.is_overridden, keys[:size]))
+            ):
+                return words.get(phrase), size
+        spelling = words.pack.spelling
+        clitics = spelling.conventions.clitics
+        if len(keys) > 1 and keys[0] in clitics and keys[1] not in clitics:
+            host = keys[1]
+            if host[0] in spelling.letters and not any(map(words.is_overridden, keys[:2])):
+                return words.rewritten(f"{keys[0]} {host}", keys[0] + host, "merge"), 2
+        return None, 1
+
+
+def _disjoint(spans: Sequence[Span], length: int) -> list[Span]:
+    merged: list[Span] = []
+    for span in sorted(spans):
+        start, end = max(span.start, 0), min(span.end, length)
+        if merged and start < merged[-1].end:
+            merged[-1] = merged[-1]._replace(end=max(end, merged[-1].end))
+        elif start < end:
+            merged.append(Span(start, end, span.kind))
+    return merged

@@ -1,0 +1,148 @@
+"""Word types: all that can be decided about a word without its context, worked out once."""
+
+from collections.abc import Mapping
+from math import log
+from typing import Final
+
+from stream_norm.candidates.transliteration import undisguised
+from stream_norm.candidates.unseen import UnseenWords
+from stream_norm.pack.guards import GuardLists, Guards
+from stream_norm.pack.lexicon import Candidate
+from stream_norm.pack.pack import Pack
+from stream_norm.pack.vocabulary import STANDARD, UNSEEN
+
+# Context can overturn a prior of 1 in 500 for no change, but not a smaller one.
+_LEAST_KEEP: Final = 0.002
+# A word whose best reading is this likely is not decoded.
+_SETTLED: Final = 0.98
+# The probability given to changes that follow from a rule and are not ranked.
+RULE_PROBABILITY: Final = 0.99
+# Zipf frequency from which a disguised word is believed: `d00d`, but not `r2d2`.
+_DISGUISED_FREQUENCY: Final = 3.5
+_CACHED_TYPES: Final = 50_000
+# Longer strings are rarely seen twice, and would make the caches' size unbounded.
+LONGEST_CACHED: Final = 64
+_NO_CUES: Final[dict[str, float]] = {}
+
+
+class Reading:
+    """A state of the HMM: a standard text, or the word itself."""
+
+    def __init__(self, text: str, probability: float, method: str, symbols: str) -> None:
+        self.text = text
+        self.probability = probability
+        self.method = method
+        self.symbols = symbols
+        # The log10 probability of the text out of context, which transitions are measured against.
+        self.baseline = 0.0
+        self.emission = 0.0
+        self.cues = _NO_CUES
+
+
+class WordType:
+    """The readings of a word. The first one leaves it as it is."""
+
+    def __init__(self, key: str, traits: bytes, readings: list[Reading], marked: bool) -> None:
+        self.key = key
+        self.traits = traits
+        self.readings = readings
+        self.best = readings[0]
+        for reading in readings:
+            if reading.probability > self.best.probability:
+                self.best = reading
+        self.standard = traits[STANDARD] == 1
+        self.noisy = self.best is not readings[0]
+        self.settled = self.best.probability >= _SETTLED
+        # Whether the writer took the trouble of an accent or an apostrophe.
+        self.marked = marked
+
+
+class WordTypes:
+    def __init__(self, pack: Pack, guards: bool, overrides: Mapping[str, str]) -> None:
+        self.pack = pack
+        self.guards = Guards(pack.guards if guards else GuardLists(), pack.spelling)
+        self._overrides = dict(overrides)
+        self._unseen = UnseenWords(pack)
+        self._cache: dict[str, WordType] = {}
+
+    def is_listed(self, key: str) -> bool:
+        return key in self.pack.lexicon.entries or key in self._overrides
+
+    def is_overridden(self, key: str) -> bool:
+        return key in self._overrides
+
+    def listed_phrases(self) -> list[str]:
+        return [key for key in [*self.pack.lexicon.entries, *self._overrides] if " " in key]
+
+    def get(self, key: str, capitalised: bool = False) -> WordType:
+        word = self._cache.get(key)
+        if word is not None and not (capitalised and word.traits is UNSEEN):
+            return word
+        traits = self.pack.vocabulary.traits(key)
+        word = self._make(key, traits, self._candidates(key, traits, capitalised))
+        if len(key) <= LONGEST_CACHED and not (capitalised and traits is UNSEEN):
+            if len(self._cache) >= _CACHED_TYPES:
+                self._cache.clear()
+            self._cache[key] = word
+        return word
+
+    def rewritten(self, key: str, form: str, method: str) -> WordType:
+        """The type of a word that a rule says is another way to write `form`."""
+        traits = self.pack.vocabulary.traits(form)
+        return self._make(key, traits, self._through(key, self.get(form), method))
+
+    def _candidates(self, key: str, traits: bytes, capitalised: bool) -> list[Candidate]:
+        pack = self.pack
+        if key in self._overrides:
+            standard = self._overrides[key]
+            return [] if standard == key else [Candidate(standard, 1.0, "override")]
+        if key in pack.lexicon.entries:
+            found = pack.lexicon.candidates(key)
+        elif traits[STANDARD] or not pack.spelling.may_change(key):
+            return []
+        elif (form := undisguised(key)) != key and self._is_familiar(form):
+            return self._through(key, self.get(form), "transliteration")
+        elif traits is UNSEEN:
+            found = self._unseen.candidates(key, capitalised)
+        else:
+            return []
+        return [candidate for candidate in found if self.guards.allow(key, candidate.text)]
+
+    def _is_familiar(self, key: str) -> bool:
+        return self.pack.targets.get(key, 0.0) >= _DISGUISED_FREQUENCY or (
+            self.is_listed(key) and self.get(key).noisy
+        )
+
+    def _through(self, key: str, word: WordType, method: str) -> list[Candidate]:
+        return [
+            Candidate(reading.text, reading.probability * RULE_PROBABILITY, method)
+            for reading in word.readings
+            if self.guards.allow(key, reading.text)
+        ]
+
+    def _make(self, key: str, traits: bytes, candidates: list[Candidate]) -> WordType:
+        spelling = self.pack.spelling
+        keep = Reading(key, 1.0, "", key)
+        readings = [keep]
+        for text, probability, method in candidates:
+            readings.append(Reading(text, probability, method, spelling.symbols(text.lower())))
+            keep.probability = max(keep.probability - probability, _LEAST_KEEP)
+        if candidates:
+            for reading in readings:
+                self._weigh(key, reading)
+        marked = not (key.isascii() and key.isalpha()) and spelling.fold(key) != key
+        return WordType(key, traits, readings, marked)
+
+    def _weigh(self, key: str, reading: Reading) -> None:
+        """Turn a posterior into an emission by dividing out the reading's own probability."""
+        pack = self.pack
+        first = reading.symbols.partition(" ")[0]
+        reading.baseline = pack.vocabulary.log_share(first)
+        if first != reading.symbols:
+            model = pack.language_model
+            reading.baseline += model.score(reading.symbols) - model.score(first)
+        reading.emission = (
+            pack.context.prior * log(reading.probability)
+            - pack.context.language_model * reading.baseline
+        )
+        reading.cues = pack.context.cues.get(f"{key}\t{reading.text}", _NO_CUES)

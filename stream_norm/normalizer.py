@@ -1,0 +1,106 @@
+"""The library's entry point."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from itertools import accumulate
+from pathlib import Path
+from typing import Any, Final
+
+from stream_norm.decoding.editor import Editor
+from stream_norm.errors import BadInputError, PackError, SettingsError
+from stream_norm.pack.locations import shipped_pack
+from stream_norm.pack.pack import Pack, load_pack
+from stream_norm.text.edits import Result, apply_edits
+from stream_norm.text.masks import Masks
+from stream_norm.text.tokens import WORD, Span
+
+MAX_CHARACTERS: Final = 100_000
+# An edit is made only if it is more likely right than wrong.
+MIN_CONFIDENCE: Final = 0.5
+_DEFAULT_MASKS: Final = Masks()
+
+
+class Normalizer:
+    """Masks posts and normalizes their words. Without a pack it only masks.
+
+    The same post always gives the same result. One instance may be shared between threads.
+    """
+
+    def __init__(
+        self,
+        pack: Pack | None,
+        *,
+        guards: bool = True,
+        masks: Masks = _DEFAULT_MASKS,
+        overrides: Mapping[str, str] | None = None,
+        min_confidence: float | None = None,
+        max_characters: int = MAX_CHARACTERS,
+        romanize: bool = False,
+    ) -> None:
+        if min_confidence is None:
+            min_confidence = MIN_CONFIDENCE
+        if not 0 <= min_confidence <= 1:
+            raise SettingsError(f"min_confidence is {min_confidence}: give a value from 0 to 1")
+        self.pack = pack
+        self.lang = None if pack is None else pack.lang
+        self.version = None if pack is None else pack.version
+        self.editor = Editor(pack, masks, guards, overrides or {}, min_confidence, romanize)
+        self._max_characters = max_characters
+        self._reload: partial[Normalizer] | None = None
+
+    @classmethod
+    def load(
+        cls, lang: str | None = None, *, pack: Path | str | None = None, **options: Any
+    ) -> "Normalizer":
+        """Load the shipped pack for `lang`, or the one in the folder `pack`.
+
+        `options` are the keyword arguments of the constructor.
+        """
+        if pack is None and lang is None:
+            raise PackError("give a language, such as 'en', or the folder of a pack")
+        loaded = load_pack(shipped_pack(lang or "") if pack is None else Path(pack))
+        normalizer = cls(loaded, **options)
+        normalizer._reload = partial(cls.load, lang, pack=pack and Path(pack).resolve(), **options)
+        return normalizer
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process loads the pack for itself."""
+        if self._reload is None:
+            raise TypeError("only a Normalizer made by Normalizer.load can be pickled")
+        return self._reload, ()
+
+    def normalize(self, text: str, spans: Sequence[Span] = ()) -> Result:
+        """Normalize one post. `spans` are users and links that its feed has marked."""
+        self._check(text)
+        edits = self.editor.edits(self.editor.read_text(text, spans))
+        return Result(apply_edits(text, edits) if edits else text, edits)
+
+    def normalize_batch(self, texts: Iterable[str]) -> list[Result]:
+        if isinstance(texts, str):
+            raise TypeError("normalize_batch takes several posts; use normalize for one")
+        return [self.normalize(text) for text in texts]
+
+    def normalize_tokens(self, tokens: Sequence[str]) -> list[str]:
+        """One result for each token, with no masking. The later tokens of a merge are empty."""
+        post = self.editor.read_tokens(list(tokens))
+        self._check(post.text)
+        starts = list(accumulate([len(token) + 1 for token in tokens], initial=0))
+        results = list(tokens)
+        for edit in reversed(self.editor.edits(post)):
+            if edit.kind == WORD:
+                first = bisect_right(starts, edit.start) - 1
+                last = bisect_right(starts, edit.end - 1) - 1
+                head = results[first][: edit.start - starts[first]]
+                tail = results[last][edit.end - starts[last] :]
+                results[first : last + 1] = [head + edit.to + tail] + [""] * (last - first)
+        return results
+
+    def _check(self, text: object) -> None:
+        if not isinstance(text, str):
+            raise TypeError(f"a post must be a str, not {type(text).__name__}")
+        if len(text) > self._max_characters:
+            raise BadInputError(
+                f"the post has {len(text):,} characters, "
+                f"and max_characters is {self._max_characters:,}"
+            )
