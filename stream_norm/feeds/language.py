@@ -19,4 +19,4 @@ def decide_language(text: str, tags: object, identifier: Identifier, default: st
             return identified
         if codes:
             return codes[0]
-    return identifier.identify(text) or default or UNDETERMINED
+    return identifier.identify(text, default) or default or UNDETERMINED

@@ -41,7 +41,10 @@ def read_id(value: object) -> str | None:
     if type(value) is int:
         return str(value)
     if isinstance(value, float):
-        raise InexactNumberError("the id is not a whole number; write it as a string")
+        # pandas writes 12 as 12.0, which is exact up to this size.
+        if value.is_integer() and abs(value) < 2**53:
+            return str(int(value))
+        raise InexactNumberError("the id is not an exact integer; write it as a string")
     raise BadInputError("the id is neither a string nor a number")
 
 

@@ -31,7 +31,7 @@ class PrevailingLanguage:
                 break
             if entry.text and not entry.problem:
                 self._remaining -= 1
-                if lang := self._identifier.identify(entry.text):
+                if lang := self._identifier.identify(entry.text, _LAST_RESORT):
                     self._votes[lang] += 1
         return self._votes.most_common(1)[0][0] if self._votes else _LAST_RESORT
 

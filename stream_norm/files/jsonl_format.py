@@ -1,6 +1,7 @@
 """An event a line in, and its records out, as the worker would write them."""
 
 from collections.abc import Iterator
+from typing import Final
 
 from stream_norm.errors import BadInputError
 from stream_norm.feeds.pipeline import BadPageError
@@ -8,11 +9,14 @@ from stream_norm.files.converter import Converter
 from stream_norm.files.entries import Entry
 from stream_norm.files.lines import LineReader
 
+_INDENTED: Final = "this JSON spans lines; put each event on one line, as `jq -c` does"
+
 
 class JsonLinesFormat:
     def read(self, reader: LineReader) -> Iterator[Entry]:
         for number, text, problem in reader.lines(carriage_return_ends_line=True):
-            yield Entry(number, text.strip(), problem)
+            text = text.strip()
+            yield Entry(number, text, _INDENTED if text in ("[", "{") else problem)
 
     def convert(self, entries: list[Entry], converter: Converter) -> bytes:
         output: list[bytes] = []
