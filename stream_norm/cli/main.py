@@ -6,7 +6,10 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
+from stream_norm.cli.demo import demo
+from stream_norm.cli.feed import feed
 from stream_norm.cli.normalize import EXAMPLES, normalize
+from stream_norm.cli.tail import tail
 from stream_norm.errors import StreamNormError
 
 
@@ -55,3 +58,6 @@ def main(
 
 
 app.command(epilog=EXAMPLES)(normalize)
+app.command()(feed)
+app.command()(tail)
+app.command()(demo)

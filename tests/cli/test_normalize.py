@@ -225,6 +225,11 @@ def test_missing_file_is_named(tmp_path):
     assert result.exit_code == 2
 
 
+def test_every_command_is_listed():
+    listed = CliRunner().invoke(app, ["--help"]).stdout.partition("Commands:")[2].split()
+    assert {"normalize", "feed", "tail", "demo"} <= set(listed)
+
+
 def test_version():
     assert CliRunner().invoke(app, ["--version"]).stdout.startswith("stream-norm 0.")
 
