@@ -40,7 +40,9 @@ class KafkaSettings(BaseModel):
     session_timeout: float = Field(default=30, ge=6, le=1800)
     topic_partitions: int = Field(default=6, ge=1)
     # Just under Kafka's default max.message.bytes, which is 1,048,588.
-    max_message_bytes: int = Field(default=1_000_000, ge=10_000, le=100_000_000)
+    max_message_bytes: int = Field(default=1_000_000, ge=10_000, le=50_000_000)
+    # Seconds. A fetch costs as much CPU as dozens of posts, so a trickle is gathered this long.
+    batch_wait: float = Field(default=0.01, ge=0, le=1)
 
     @property
     def broker_addresses(self) -> list[str]:

@@ -1,0 +1,28 @@
+"""The agent: normalize a fetch, deliver the output, and only then let its offsets be committed."""
+
+from collections.abc import AsyncIterable
+
+from stream_norm.kafka_settings import KafkaSettings
+from stream_norm.service.counts import REPORT_SECONDS
+from stream_norm.service.faust_hooks import BatchApp, Fetch
+from stream_norm.service.relay import Processor, Relay
+from stream_norm.service.sender import Sender
+
+
+def create_app(settings: KafkaSettings, processor: Processor) -> BatchApp:
+    app = BatchApp(settings, preload=processor.preload)
+    relay = Relay(settings, processor)
+
+    @app.agent(app.input_topic, name="stream_norm.normalize")
+    async def normalize(fetches: AsyncIterable[Fetch]) -> None:
+        sender = Sender(app.kafka_producer, settings.max_message_bytes)
+        async for fetch in fetches:
+            await relay.deliver(fetch.records, sender)
+            app.mark_delivered(fetch)
+
+    async def report(*_: object, **__: object) -> None:
+        relay.counts.report()
+
+    app.timer(REPORT_SECONDS)(report)
+    app.on_before_shutdown.connect(report)
+    return app

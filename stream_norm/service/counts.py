@@ -1,0 +1,29 @@
+"""Running totals of a worker, and their line in the log."""
+
+import logging
+from dataclasses import dataclass, field
+
+REPORT_SECONDS = 10.0
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class Counts:
+    """What the broker has acknowledged since the worker started."""
+
+    posts: int = 0
+    tombstones: int = 0
+    skips: int = 0
+    dead_letters: int = 0
+    _last_report: str = field(default="", repr=False)
+
+    def report(self) -> None:
+        """Log the totals, if they have changed."""
+        line = (
+            f"posts={self.posts} tombstones={self.tombstones} "
+            f"skips={self.skips} dead_letters={self.dead_letters}"
+        )
+        if line != self._last_report:
+            logger.info("Totals: %s", line)
+            self._last_report = line

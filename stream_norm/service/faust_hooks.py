@@ -1,0 +1,265 @@
+"""Every use of Faust's and aiokafka's private parts. Their versions are pinned for this module.
+
+Stock Faust makes an event of each record, and commits it even if the agent failed or the output
+was refused. Here an event is a whole fetch, one is in hand at a time, and its offsets can be
+committed only after `BatchApp.mark_delivered`.
+"""
+
+import asyncio
+import gc
+import logging
+import signal
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any, cast
+
+import aiokafka.errors
+import faust
+import mode
+from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, ConsumerRecord, TopicPartition
+from faust.transport.drivers import aiokafka as driver
+from faust.types import TP, AppT, Message, TopicT
+from mode.utils.queues import FlowControlEvent
+
+from stream_norm.errors import StreamNormError
+from stream_norm.kafka_settings import KafkaSettings
+from stream_norm.service.cluster import connection_options, wait_for_topics
+from stream_norm.service.worker import FAUST_LOGGER, IGNORED_SIGNALS, Worker
+
+# Bounds memory, and how long a stop or a rebalance waits for the agent.
+_FETCH_RECORDS = 2000
+# A fetch with fewer records costs more in fixed overhead than in work, so the next one waits.
+_SMALL_FETCH_RECORDS = 200
+# An empty fetch holds up the other partitions of its broker for this long.
+_FETCH_MAX_WAIT_MS = 250
+_METADATA_MAX_AGE_SECONDS = 30
+
+logger = logging.getLogger(__name__)
+
+
+class InvalidRecordError(aiokafka.errors.BrokerResponseError):  # type: ignore[misc]
+    """For example no key, on a compacted topic. aiokafka would report it as an unknown error."""
+
+    errno = 87
+    message = "INVALID_RECORD"
+
+
+aiokafka.errors.kafka_errors[InvalidRecordError.errno] = InvalidRecordError
+
+
+def reuse_sequence_numbers(producer: AIOKafkaProducer, target: TopicPartition, count: int) -> None:
+    """Take back a refused batch's numbers, or the broker would refuse the next as out of order."""
+    producer._txn_manager.increment_sequence_number(target, -count)
+
+
+@dataclass(frozen=True, slots=True)
+class Fetch:
+    """The records of one fetch, from any number of partitions."""
+
+    by_partition: dict[TopicPartition, list[ConsumerRecord]] = field(repr=False)
+    rebalancing_count: int
+
+    @property
+    def records(self) -> Iterator[ConsumerRecord]:
+        return chain.from_iterable(self.by_partition.values())
+
+
+class _ConsumerThread(driver.AIOKafkaConsumerThread):
+    logger = FAUST_LOGGER
+
+    def _create_worker_consumer(self, transport: driver.Transport) -> AIOKafkaConsumer:
+        """Faust's own would read aborted transactions, and has no setting for that."""
+        settings = cast(BatchApp, self.app).settings
+        session_ms = int(settings.session_timeout * 1000)
+        return AIOKafkaConsumer(
+            **connection_options(settings),
+            group_id=settings.group,
+            enable_auto_commit=False,
+            auto_offset_reset="earliest",
+            isolation_level="read_committed",
+            max_poll_records=_FETCH_RECORDS,
+            fetch_max_wait_ms=_FETCH_MAX_WAIT_MS,
+            metadata_max_age_ms=_METADATA_MAX_AGE_SECONDS * 1000,
+            heartbeat_interval_ms=1000,
+            session_timeout_ms=session_ms,
+            # Joining a group may take a whole session timeout.
+            request_timeout_ms=session_ms + 10_000,
+        )
+
+    async def fetch(self) -> Fetch:
+        """Runs in this thread, as the start of a rebalance does, so the count is exact."""
+        records = await self._ensure_consumer().getmany(timeout_ms=1000)
+        return Fetch(records, self.app.rebalancing_count)
+
+
+class _Consumer(driver.Consumer):
+    logger = FAUST_LOGGER
+    _thread: _ConsumerThread
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self._delivered: dict[TP, int] = {}
+        self._committing = asyncio.Lock()
+        self._assigned = asyncio.Event()
+        self._agent_idle = asyncio.Event()
+        self._agent_idle.set()
+
+    def _new_consumer_thread(self) -> _ConsumerThread:
+        return _ConsumerThread(self, loop=self.loop, beacon=self.beacon)
+
+    async def subscribe(self, topics: Iterable[str]) -> None:
+        """Fetch from now on, since a refusal to join the group only surfaces in a fetch."""
+        await super().subscribe(topics)
+        await cast(BatchApp, self.app)._fetcher.maybe_start()
+
+    async def _drain_messages(self, fetcher: mode.ServiceT) -> None:
+        batch_wait = cast(BatchApp, self.app).settings.batch_wait
+        while not self.app.should_stop:
+            fetch = await asyncio.wrap_future(
+                asyncio.run_coroutine_threadsafe(self._thread.fetch(), self._thread.thread_loop)
+            )
+            if not fetch.by_partition:
+                continue
+            next_fetch_at = time.monotonic() + batch_wait
+            await self._assigned.wait()
+            # After a rebalance, reading starts again from the committed offsets.
+            if fetch.rebalancing_count == self.app.rebalancing_count and not self.app.should_stop:
+                await self._hand_to_agent(fetch)
+            if sum(map(len, fetch.by_partition.values())) < _SMALL_FETCH_RECORDS:
+                await asyncio.sleep(next_fetch_at - time.monotonic())
+
+    async def _hand_to_agent(self, fetch: Fetch) -> None:
+        first = next(fetch.records)
+        message = Message(first.topic, first.partition, first.offset, 0, 0, None, None, None, None)
+        message.value = cast(bytes, fetch)
+        # A stream skips other generations. None can begin now before the agent is idle again.
+        message.generation_id = self.app.consumer_generation_id
+        self._agent_idle.clear()
+        await self.callback(message)
+        await self._agent_idle.wait()
+
+    def mark_delivered(self, fetch: Fetch) -> None:
+        for partition, records in fetch.by_partition.items():
+            self._delivered[TP(*partition)] = records[-1].offset + 1
+        self._agent_idle.set()
+
+    async def commit(self, topics: object = None, start_new_transaction: bool = True) -> bool:
+        async with self._committing:
+            offsets, self._delivered = self._delivered, {}
+            return bool(offsets) and await self._commit(offsets)
+
+    async def wait_empty(self) -> None:
+        """Before a stop or a rebalance, finish the fetch in hand and commit it."""
+        if not self._agent_idle.is_set() and not self.crashed:
+            await self.wait(self._agent_idle.wait())
+        await self.commit()
+
+    async def on_partitions_revoked(self, revoked: set[TP]) -> None:
+        self._assigned.clear()
+        await self.wait_empty()
+        # During a stop Faust would close the connection here, without leaving the group.
+        if not self.app.should_stop:
+            await super().on_partitions_revoked(revoked)
+
+    async def on_partitions_assigned(self, assigned: set[TP], generation_id: int = 0) -> None:
+        if not self.app.should_stop:
+            await super().on_partitions_assigned(assigned, generation_id)
+            logger.info("Reading partitions %s", sorted(entry.partition for entry in assigned))
+            self._assigned.set()
+
+    async def perform_seek(self) -> None:
+        """aiokafka starts each assignment at its committed offsets; a later seek would repeat."""
+
+    def verify_event_path(self, now: float, tp: TP) -> None:
+        """Faust's check expects events for each partition, and would report false stalls."""
+
+
+class _Producer(driver.Producer):
+    logger = FAUST_LOGGER
+
+    def _settings_extra(self) -> Mapping[str, Any]:
+        settings = cast(BatchApp, self.app).settings
+        return {
+            **connection_options(settings),
+            "acks": "all",
+            "enable_idempotence": True,
+            "linger_ms": 0,
+            "max_batch_size": settings.max_message_bytes,
+            "metadata_max_age_ms": _METADATA_MAX_AGE_SECONDS * 1000,
+            "request_timeout_ms": 40_000,
+        }
+
+
+class _Transport(driver.Transport):
+    Consumer = _Consumer
+    Producer = _Producer
+
+
+class _OpenFlow(FlowControlEvent):
+    """Faust suspends and empties the agent's queue at a rebalance, which would lose a fetch."""
+
+    def suspend(self) -> None:
+        pass
+
+    def clear(self) -> None:
+        pass
+
+
+class _FetchSchema(faust.Schema[None, Fetch]):
+    def loads_value(self, app: AppT, message: Message, **options: Any) -> Fetch:
+        return cast(Fetch, message.value)
+
+
+class BatchApp(faust.App):
+    """A Faust application whose one agent gets a `Fetch` at a time from `input_topic`."""
+
+    logger = FAUST_LOGGER
+
+    def __init__(self, settings: KafkaSettings, preload: Callable[[], None]) -> None:
+        super().__init__(
+            settings.group,
+            broker=[f"kafka://{address}" for address in settings.broker_addresses],
+            # Keeps variables such as BROKER_URL from overriding these values.
+            env={},
+            agent_supervisor=mode.CrashingSupervisor,
+            broker_commit_interval=1.0,
+            topic_disable_leader=True,
+            worker_redirect_stdouts=False,
+            Worker=Worker,
+        )
+        self.settings = settings
+        self._preload = preload
+        self.boot_strategy.enable_web = False
+        self.transport = _Transport(self.conf.broker, self)
+        self.flow_control = _OpenFlow(initially_suspended=False)
+        self.input_topic: TopicT = self.topic(
+            settings.input_topic, schema=_FetchSchema(), acks=False
+        )
+
+    @property
+    def kafka_producer(self) -> AIOKafkaProducer:
+        return cast(_Producer, self.producer)._ensure_producer()
+
+    def mark_delivered(self, fetch: Fetch) -> None:
+        """Let the fetch's offsets be committed, and ask for the next fetch."""
+        cast(_Consumer, self.consumer).mark_delivered(fetch)
+
+    def worker_init(self) -> None:
+        # The earliest hook of Faust's command line. The worker installs the handlers later.
+        for ignored in IGNORED_SIGNALS:
+            signal.signal(ignored, signal.SIG_IGN)
+        super().worker_init()
+
+    async def on_first_start(self) -> None:
+        """Replaces Faust's, which only makes a data folder. Packs load before joining the group."""
+        settings = self.settings
+        topics = [settings.input_topic, settings.output_topic, settings.dead_letter_topic]
+        try:
+            self._preload()
+            await self.wait(wait_for_topics(settings, topics))
+        except StreamNormError as error:
+            logger.critical("Cannot start: %s", error)
+            raise SystemExit(1) from error
+        gc.freeze()
