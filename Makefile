@@ -1,0 +1,33 @@
+PYTHON ?= python3
+ENVIRONMENT ?= .venv
+BIN := $(ENVIRONMENT)/bin
+
+.PHONY: demo test test-kafka lint kafka
+
+demo: $(ENVIRONMENT)/.installed-demo
+	$(BIN)/stream-norm demo
+
+test: $(ENVIRONMENT)/.installed-dev
+	$(BIN)/pytest
+
+# The broker tests on Apache Kafka. This and `kafka` need Java 17 and Maven.
+test-kafka: $(ENVIRONMENT)/.installed-dev
+	$(BIN)/pytest tests/service --broker=kafka
+
+lint: $(ENVIRONMENT)/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# For example: make kafka KAFKA_OPTIONS="--port 19092 --data /tmp/kafka"
+kafka:
+	@exec $(PYTHON) tests/local_kafka/launcher.py $(KAFKA_OPTIONS)
+
+$(BIN)/pip:
+	$(PYTHON) -m venv $(ENVIRONMENT)
+
+$(ENVIRONMENT)/.installed-%: pyproject.toml | $(BIN)/pip
+	@echo "Installing stream-norm[$*] in $(ENVIRONMENT)"
+	@$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[$*]"
+	@touch $@

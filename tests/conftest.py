@@ -1,0 +1,34 @@
+"""The broker that tests run against: the embedded one, or Apache Kafka with --broker=kafka."""
+
+import pytest
+
+
+def pytest_addoption(parser):
+    parser.addoption("--broker", choices=["embedded", "kafka"], default="embedded")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "real_kafka: needs what the embedded broker lacks")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--broker") != "kafka":
+        for item in items:
+            if item.get_closest_marker("real_kafka"):
+                item.add_marker(pytest.mark.skip(reason="needs --broker=kafka"))
+
+
+@pytest.fixture(scope="session")
+def broker(request, tmp_path_factory):
+    """The address of a broker on loopback."""
+    if request.config.getoption("--broker") == "kafka":
+        from tests.local_kafka.launcher import KafkaNode
+
+        properties = {"auto.create.topics.enable": "false", "log.cleaner.backoff.ms": "200"}
+        with KafkaNode(tmp_path_factory.mktemp("kafka"), properties=properties) as node:
+            yield node.address
+    else:
+        from stream_norm.service.embedded_broker import embedded_broker
+
+        with embedded_broker() as address:
+            yield address

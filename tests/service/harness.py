@@ -1,0 +1,134 @@
+"""Topics, workers and an independent client (librdkafka) for one test."""
+
+import os
+import time
+import uuid
+from contextlib import ExitStack
+from pathlib import Path
+from unittest import mock
+
+from confluent_kafka import Consumer, KafkaError, Producer, TopicPartition
+from confluent_kafka.admin import AdminClient, NewTopic
+
+from stream_norm.service.process import WorkerProcess
+
+HERE = Path(__file__).resolve().parent
+PATIENCE_SECONDS = 60
+# The embedded broker gives every topic this many.
+PARTITIONS = 4
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.05)
+    return result
+
+
+def values(messages):
+    return [message.value() for message in messages]
+
+
+def header(message, name):
+    return dict(message.headers())[name]
+
+
+class Harness(ExitStack):
+    def __init__(self, broker, folder, real_kafka):
+        super().__init__()
+        name = uuid.uuid4().hex[:8]
+        self.input, self.output, self.dead = f"{name}.raw", f"{name}.out", f"{name}.dead"
+        self.folder = folder
+        self.real_kafka = real_kafka
+        self.workers = []
+        self.settings = {
+            "broker": broker,
+            "group": name,
+            "input_topic": self.input,
+            "output_topic": self.output,
+            "dead_letter_topic": self.dead,
+            "session_timeout": 6,
+            "topic_partitions": PARTITIONS,
+        }
+        self.client_options = {"bootstrap.servers": broker, "log_level": 0}
+        self._reader = Consumer(
+            self.client_options
+            | {
+                "group.id": name,
+                "enable.auto.commit": False,
+                "enable.partition.eof": True,
+                "auto.offset.reset": "earliest",
+                "fetch.wait.max.ms": 10,
+            }
+        )
+        self.callback(self._reader.close)
+
+    def create_topic(self, topic, partitions=PARTITIONS, config=None):
+        admin = AdminClient(self.client_options)
+        if self.real_kafka:
+            admin.create_topics([NewTopic(topic, partitions, config=config or {})])[topic].result()
+        wait_for(lambda: self.producer().list_topics(topic, 10).topics[topic].partitions)
+
+    def start_worker(self, application="scripted_app", **settings):
+        log_file = self.folder / f"worker-{len(self.workers)}.log"
+        with mock.patch.dict(os.environ, FAULT_FOLDER=str(self.folder), PYTHONPATH=str(HERE)):
+            worker = WorkerProcess(self.settings | settings, log_file, application)
+        self.workers.append(self.enter_context(worker))
+        self.callback(lambda: print(worker.log))
+        return worker
+
+    def wait_for_log(self, worker, text, count=1):
+        wait_for(lambda: worker.log.count(text) >= count or worker.check_running())
+
+    def producer(self, options=None):
+        return Producer(self.client_options | {"enable.idempotence": True} | (options or {}))
+
+    def send(self, *records, options=None):
+        """A record is a value, for partition 0, or the arguments of `Producer.produce`."""
+        producer, errors = self.producer(options), []
+        producer.list_topics(self.input, 10)
+        for record in records:
+            arguments = record if isinstance(record, dict) else {"value": record, "partition": 0}
+            producer.produce(
+                self.input, on_delivery=lambda error, _: errors.append(error), **arguments
+            )
+        producer.flush(PATIENCE_SECONDS)
+        assert errors == [None] * len(records)
+
+    def partitions(self, topic):
+        found = self._reader.list_topics(topic, 10).topics[topic].partitions
+        return [TopicPartition(topic, partition, 0) for partition in sorted(found)]
+
+    def read(self, topic):
+        """Everything in the topic, each partition in order."""
+        partitions = self.partitions(topic)
+        self._reader.assign(partitions)
+        messages, ended = [], set()
+        while len(ended) < len(partitions):
+            message = self._reader.poll(PATIENCE_SECONDS)
+            if message.error():
+                assert message.error().code() == KafkaError._PARTITION_EOF
+                ended.add(message.partition())
+            else:
+                messages.append(message)
+        self._reader.unassign()
+        return messages
+
+    def committed(self):
+        """The sum of the group's committed offsets."""
+        offsets = self._reader.committed(self.partitions(self.input), PATIENCE_SECONDS)
+        return sum(max(0, entry.offset) for entry in offsets)
+
+    def wait_for_commit(self, total):
+        wait_for(lambda: self.committed() >= total or self.workers[-1].check_running())
+
+    def hold_output(self):
+        (self.folder / "hold").touch()
+
+    def wait_until_held(self):
+        marker = self.folder / "holding"
+        wait_for(lambda: marker.exists() or self.workers[-1].check_running())
+
+    def release_output(self):
+        (self.folder / "hold").unlink()

@@ -1,0 +1,96 @@
+"""An offset is committed only after the broker has acknowledged the output."""
+
+import time
+
+import pytest
+
+from tests.service.harness import PARTITIONS, values, wait_for
+
+# Long enough for two of the worker's periodic commits, and for a heartbeat.
+TWO_COMMITS_SECONDS = 2.5
+
+
+def numbered(numbers):
+    return [{"value": b"%d" % number, "partition": number % PARTITIONS} for number in numbers]
+
+
+def output_numbers(harness):
+    return sorted(map(int, values(harness.read(harness.output))))
+
+
+def test_nothing_is_committed_before_the_output_is_acknowledged(harness):
+    harness.hold_output()
+    harness.send(*numbered(range(20)))
+    harness.start_worker()
+    harness.wait_until_held()
+    time.sleep(TWO_COMMITS_SECONDS)
+    assert harness.committed() == 0
+
+    harness.release_output()
+    harness.wait_for_commit(20)
+    assert output_numbers(harness) == list(range(20))
+
+
+def test_rejected_produce_ends_the_worker_and_loses_nothing(harness):
+    (harness.folder / "reject").touch()
+    harness.send(*numbered(range(20)))
+    worker = harness.start_worker()
+    assert wait_for(worker.process.poll) == 1
+    assert "TopicAuthorizationFailedError" in worker.log
+    assert "No clean stop" not in worker.log
+    assert harness.committed() == 0
+
+    (harness.folder / "reject").unlink()
+    harness.start_worker()
+    harness.wait_for_commit(20)
+    assert output_numbers(harness) == list(range(20))
+
+
+def test_stop_in_the_middle_of_a_fetch_repeats_nothing(harness):
+    harness.hold_output()
+    harness.send(*numbered(range(5000)))
+    worker = harness.start_worker()
+    harness.wait_until_held()
+    worker.process.terminate()
+    time.sleep(0.5)
+    harness.release_output()
+    assert worker.process.wait(30) == 0
+    assert 0 < harness.committed() == len(output_numbers(harness)) < 5000
+
+    harness.start_worker()
+    harness.wait_for_commit(5000)
+    assert output_numbers(harness) == list(range(5000))
+
+
+def test_worker_joining_in_the_middle_of_a_fetch_loses_nothing(harness):
+    harness.hold_output()
+    harness.send(*numbered(range(5000)))
+    first = harness.start_worker()
+    harness.wait_until_held()
+    second = harness.start_worker()
+    harness.wait_for_log(first, "rebalancing")
+    harness.release_output()
+    harness.wait_for_log(second, "Reading partitions")
+    harness.send(*numbered(range(5000, 5100)))
+    harness.wait_for_commit(5100)
+    first.check_running()
+
+    numbers = output_numbers(harness)
+    assert set(numbers) == set(range(5100))
+    # Unlike Kafka, the embedded broker refuses commits once a rebalance has begun.
+    assert len(numbers) == 5100 or not harness.real_kafka
+
+
+@pytest.mark.real_kafka
+def test_killed_worker_loses_nothing(harness):
+    harness.hold_output()
+    harness.send(*numbered(range(20)))
+    worker = harness.start_worker()
+    harness.wait_until_held()
+    worker.process.kill()
+    worker.process.wait()
+    harness.release_output()
+
+    harness.start_worker()
+    harness.wait_for_commit(20)
+    assert output_numbers(harness) == list(range(20))
