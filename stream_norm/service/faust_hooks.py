@@ -15,10 +15,13 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any, cast
 
+import aiokafka.consumer.fetcher
 import aiokafka.errors
 import faust
 import mode
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, ConsumerRecord, TopicPartition
+from aiokafka.record.default_records import DefaultRecordBatch, _DefaultRecordBatchPy
+from aiokafka.record.memory_records import _MemoryRecordsPy
 from faust.transport.drivers import aiokafka as driver
 from faust.types import TP, AppT, Message, TopicT
 from mode.utils.queues import FlowControlEvent
@@ -46,7 +49,39 @@ class InvalidRecordError(aiokafka.errors.BrokerResponseError):  # type: ignore[m
     message = "INVALID_RECORD"
 
 
-aiokafka.errors.kafka_errors[InvalidRecordError.errno] = InvalidRecordError
+class _LenientBytes(bytes):
+    def __getitem__(self, index: Any) -> Any:
+        part = super().__getitem__(index)
+        return _LenientBytes(part) if isinstance(part, bytes) else part
+
+    def decode(self, encoding: str = "utf-8", errors: str = "replace") -> str:
+        return super().decode(encoding, errors)
+
+
+class _LenientBatch(_DefaultRecordBatchPy):  # type: ignore[misc]
+    def _maybe_uncompress(self) -> None:
+        super()._maybe_uncompress()
+        self._buffer: bytes = _LenientBytes(self._buffer)
+
+
+class _LenientRecords(_MemoryRecordsPy):  # type: ignore[misc]
+    """Kafka takes a header name that is not UTF-8, and aiokafka could never read past it."""
+
+    def next_batch(self) -> Any:
+        raw = self._next_slice
+        trial = super().next_batch()
+        if not isinstance(trial, DefaultRecordBatch):
+            return trial
+        try:
+            list(trial)
+        except UnicodeDecodeError:
+            return _LenientBatch(raw)
+        return DefaultRecordBatch(raw)
+
+
+def _patch_aiokafka() -> None:
+    aiokafka.errors.kafka_errors[InvalidRecordError.errno] = InvalidRecordError
+    aiokafka.consumer.fetcher.MemoryRecords = _LenientRecords
 
 
 def reuse_sequence_numbers(producer: AIOKafkaProducer, target: TopicPartition, count: int) -> None:
@@ -229,6 +264,7 @@ class BatchApp(faust.App):
             worker_redirect_stdouts=False,
             Worker=Worker,
         )
+        _patch_aiokafka()
         self.settings = settings
         self._preload = preload
         self.boot_strategy.enable_web = False

@@ -62,7 +62,9 @@ def test_stop_in_the_middle_of_a_fetch_repeats_nothing(harness):
     assert output_numbers(harness) == list(range(5000))
 
 
-def test_worker_joining_in_the_middle_of_a_fetch_loses_nothing(harness):
+# The embedded broker refuses commits during a rebalance, and a member that syncs after the leader.
+@pytest.mark.real_kafka
+def test_worker_joining_in_the_middle_of_a_fetch_loses_and_repeats_nothing(harness):
     harness.hold_output()
     harness.send(*numbered(range(5000)))
     first = harness.start_worker()
@@ -74,11 +76,7 @@ def test_worker_joining_in_the_middle_of_a_fetch_loses_nothing(harness):
     harness.send(*numbered(range(5000, 5100)))
     harness.wait_for_commit(5100)
     first.check_running()
-
-    numbers = output_numbers(harness)
-    assert set(numbers) == set(range(5100))
-    # Unlike Kafka, the embedded broker refuses commits once a rebalance has begun.
-    assert len(numbers) == 5100 or not harness.real_kafka
+    assert output_numbers(harness) == list(range(5100))
 
 
 @pytest.mark.real_kafka

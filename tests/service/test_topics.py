@@ -1,9 +1,12 @@
 """Topics with settings of their own, which the embedded broker cannot have."""
 
+import shutil
+import subprocess
 import time
 
 import pytest
 
+from tests.local_kafka.launcher import KafkaNode
 from tests.service.harness import PARTITIONS, header, values, wait_for
 
 pytestmark = pytest.mark.real_kafka
@@ -81,6 +84,28 @@ def test_records_that_the_broker_refuses_do_not_take_their_batch_along(harness):
         b"future": b"the output was refused: INVALID_TIMESTAMP",
         b"keyless": b"the output was refused: INVALID_RECORD",
     }
+
+
+@pytest.mark.skipif(not shutil.which("kcat"), reason="needs kcat, which sends any header name")
+def test_header_name_that_is_not_utf8_does_not_stop_the_stream(harness):
+    harness.send(b"before")
+    kcat = ["kcat", "-P", "-b", harness.settings["broker"], "-t", harness.input, "-p", "0"]
+    for codec in ("none", "gzip"):
+        subprocess.run([*kcat, "-z", codec, "-H", b"caf\xe9=1"], input=b"a" * 200, check=True)
+    harness.send(b"after")
+    harness.start_worker()
+    harness.wait_for_commit(4)
+    output = harness.read(harness.output)
+    assert values(output) == [b"BEFORE", b"A" * 200, b"A" * 200, b"AFTER"]
+    assert header(output[1], "caf\ufffd") == header(output[2], "caf\ufffd") == b"1"
+
+
+def test_refusal_to_join_the_group_does_not_leave_the_worker_hanging(harness):
+    properties = {"group.min.session.timeout.ms": "20000"}
+    with KafkaNode(harness.folder / "kafka", properties=properties) as node:
+        worker = harness.start_worker(broker=node.address)
+        assert wait_for(worker.process.poll) == 1
+    assert "InvalidSessionTimeout" in worker.log
 
 
 def test_topics_that_cannot_be_created_are_named(harness):
