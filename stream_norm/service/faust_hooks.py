@@ -128,6 +128,13 @@ class _ConsumerThread(driver.AIOKafkaConsumerThread):
         records = await self._ensure_consumer().getmany(timeout_ms=1000)
         return Fetch(records, self.app.rebalancing_count)
 
+    async def on_thread_stop(self) -> None:
+        try:
+            await super().on_thread_stop()
+        except asyncio.CancelledError:
+            # aiokafka lets this out if a fetch was waiting to retry, and Faust would then hang.
+            await self._ensure_consumer()._client.close()
+
 
 class _Consumer(driver.Consumer):
     logger = FAUST_LOGGER
@@ -261,7 +268,6 @@ class BatchApp(faust.App):
             agent_supervisor=mode.CrashingSupervisor,
             broker_commit_interval=1.0,
             topic_disable_leader=True,
-            worker_redirect_stdouts=False,
             Worker=Worker,
         )
         _patch_aiokafka()

@@ -8,6 +8,8 @@ from typing import Any
 
 import faust
 
+from stream_norm.service.log_filter import RepeatFilter
+
 # Orchestrators commonly send SIGKILL 10 seconds after SIGTERM.
 STOP_SECONDS = 8.0
 # In Faust these kill the worker, print variables that hold posts, and open a debugger.
@@ -25,11 +27,14 @@ class Worker(faust.Worker):
     def __init__(self, app: faust.App, *services: Any, **options: Any) -> None:
         super().__init__(app, *services, **options)
         self.spinner = None
+        self.redirect_stdouts = False
         # Faust's command line turns this on, which would put an address in the banner.
         app.conf.web_enabled = False
 
     def on_setup_root_logger(self, root: logging.Logger, level: int) -> None:
         """Show our own progress lines even at Faust's default level, which is WARN."""
+        for handler in root.handlers:
+            handler.addFilter(RepeatFilter())
         if level <= logging.WARNING:
             own_level = min(level, logging.INFO)
             logging.getLogger("stream_norm").setLevel(own_level)

@@ -52,3 +52,5 @@ class ScriptedProcessor:
 
 
 app = create_app(load_settings(), ScriptedProcessor())
+# Faust's false alarms about idle partitions would otherwise take five minutes to show.
+app.conf.stream_processing_timeout = 0.01

@@ -75,7 +75,8 @@ def test_worker_joining_in_the_middle_of_a_fetch_loses_and_repeats_nothing(harne
     harness.wait_for_log(second, "Reading partitions")
     harness.send(*numbered(range(5000, 5100)))
     harness.wait_for_commit(5100)
-    first.check_running()
+    assert first.stop() == 0
+    assert "[ERROR]" not in first.log + second.log
     assert output_numbers(harness) == list(range(5100))
 
 

@@ -1,5 +1,6 @@
 import signal
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -56,6 +57,17 @@ def test_stop_does_not_hang_with_the_broker_gone(harness):
     harness.release_output()
     assert worker.stop() == 1
     assert "Uncommitted posts will be read again" in worker.log
+
+
+def test_idle_worker_with_the_broker_gone_does_not_flood_the_log_or_hang(harness):
+    with embedded_broker() as address:
+        worker = harness.start_worker(broker=address)
+        harness.wait_for_log(worker, "Reading partitions")
+    harness.wait_for_log(worker, "Unable connect")
+    time.sleep(1)
+    assert worker.stop() == 0
+    assert worker.log.count("Unable connect") < 5
+    assert "Traceback" not in worker.log
 
 
 @pytest.mark.real_kafka
