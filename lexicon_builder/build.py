@@ -1,0 +1,61 @@
+"""From a recipe and a data folder to a pack on disk."""
+
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from lexicon_builder.fitting import fit_pack
+from lexicon_builder.recipe import Recipe, data_files
+from lexicon_builder.sources.labels import GoldPost, read_norm
+from lexicon_builder.study import Study
+from stream_norm.errors import SettingsError
+from stream_norm.normalizer import Normalizer
+from stream_norm.pack.locations import MANIFEST
+from stream_norm.pack.manifest import write_manifest
+from stream_norm.pack.pack import Pack, load_pack, save_pack
+
+_LICENCE = """\
+This pack is licensed under CC BY-SA 4.0 (https://creativecommons.org/licenses/by-sa/4.0/).
+It holds statistics learned from the sources below, and none of their posts or sentences.
+"""
+_WORDFREQ = "Word frequencies: wordfreq, by Robyn Speer (CC BY-SA 4.0).\n"
+
+
+def read_gold(recipe: Recipe, data: Path) -> list[list[GoldPost]]:
+    """One set of posts for each entry of the recipe's `gold`."""
+    return [
+        [post for path in data_files(data, [pattern]) for post in read_norm(path)]
+        for pattern in recipe.gold
+    ]
+
+
+def build_pack(recipe: Recipe, data: Path, cache: Path, folder: Path) -> Pack:
+    """Build into `folder`, replacing the pack that is there only once the new one is whole."""
+    check_destination(folder)
+    gold = read_gold(recipe, data)
+    study = Study(recipe, data, cache)
+    pack = fit_pack(study, gold)
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=folder.parent, prefix=".building-") as scratch:
+        staged = Path(scratch) / "pack"
+        staged.mkdir()
+        save_pack(pack, study.languages.second.path, staged)
+        notice = f"{_LICENCE}\n{recipe.notice}{_WORDFREQ * bool(recipe.wordfreq or recipe.foreign)}"
+        (staged / "NOTICE.txt").write_text(notice, encoding="utf-8")
+        write_manifest(staged, recipe.lang)
+        folder.mkdir(exist_ok=True)
+        for path in sorted(staged.iterdir(), key=lambda path: path.name == MANIFEST):
+            shutil.move(path, folder / path.name)
+    return load_pack(folder)
+
+
+def check_destination(folder: Path) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise SettingsError(f"{folder} is a file: a pack needs a folder")
+
+
+def failed_cases(pack: Pack) -> list[tuple[str, str, str]]:
+    """Each of the pack's regression cases that fails, with the expected and the actual result."""
+    normalizer = Normalizer(pack)
+    results = [(text, want, normalizer.normalize(text).text) for text, want in pack.cases.items()]
+    return [(text, want, result) for text, want, result in results if result != want]

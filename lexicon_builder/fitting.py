@@ -1,0 +1,129 @@
+"""The stages that depend on gold: from a study of the text to a pack in memory."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from lexicon_builder.models.casing import CaseChoices
+from lexicon_builder.models.context import STARTING_WEIGHTS, ContextChoices
+from lexicon_builder.models.evidence import Evidence, Query
+from lexicon_builder.models.guards import guard_lists
+from lexicon_builder.models.lessons import FOLDS, Fold, Lessons
+from lexicon_builder.models.ranker import Ranker
+from lexicon_builder.models.student import distil, unseen_examples
+from lexicon_builder.models.vocabulary import NOUN_HABIT
+from lexicon_builder.sources.labels import GoldPost, changes
+from lexicon_builder.stages import step
+from lexicon_builder.study import Study
+from stream_norm.candidates.unseen import UnseenWords
+from stream_norm.decoding.editor import Editor
+from stream_norm.normalizer import Normalizer
+from stream_norm.pack.guards import GuardLists
+from stream_norm.pack.lexicon import Candidate, make_lexicon
+from stream_norm.pack.pack import Pack
+from stream_norm.pack.vocabulary import CASE_HABIT
+
+# An unseen word is seldom a misspelling of a rarer word than these, and the index grows with them.
+_RUN_TIME_TARGETS = 40_000
+# The context weights are fitted on the output of rankers that have not seen the same posts.
+_RANKER_FOLDS = 3
+_OTHER_GOLD_WEIGHT, _SYNTHETIC_WEIGHT = 0.4, 0.25
+# A rare word gets an entry only if context has a fair chance to make it an edit.
+_RARE_FREQUENCY, _RARE_LEAST_PROBABILITY = 2.5, 0.1
+
+
+def fit_pack(study: Study, gold: list[list[GoldPost]], only: set[str] | None = None) -> Pack:
+    """Fit a pack. With `only`, just those words get entries, which is all that scoring needs."""
+    with step("Describing the training words"):
+        lessons = Lessons(study, gold)
+        folds = lessons.folds()
+        evidence = lessons.evidence()
+    with step("Training the ranker"):
+        ranker = Ranker([example for fold in folds for example in fold.examples])
+    with step("Distilling the ranker"):
+        pack = _bare_pack(study, evidence)
+        typos = [key for fold in folds for key in fold.words if key.isalpha()]
+        examples = unseen_examples(study.words, typos)
+        hidden, output = distil(ranker, evidence, UnseenWords(pack), examples)
+        pack = replace(pack, hidden=hidden, output=output)
+    with step("Fitting the weights of context"):
+        pack = _with_context(pack, study, lessons, folds)
+    with step("Ranking the vocabulary"):
+        labelled = [study.written, *map(lessons.counts, gold)]
+        keys = {*study.words.status, *[key for one in labelled for key, _, _ in changes(one)]}
+        if only is not None:
+            keys = {key for key in keys if key in only or not key.isalpha()}
+        table = ranker.table(evidence, map(Query, sorted(keys)))
+        table = {key: _entry(key, found, study) for key, found in table.items()}
+    results = [candidate.text for found in table.values() for candidate in found]
+    guards = guard_lists(study, [*results, *pack.targets, *pack.noise.aliases.values()])
+    return replace(pack, lexicon=make_lexicon(table), guards=guards)
+
+
+def _bare_pack(study: Study, evidence: Evidence) -> Pack:
+    words = study.words
+    targets = dict(islice(words.targets.items(), _RUN_TIME_TARGETS))
+    return Pack(
+        lang=study.recipe.lang,
+        version=f"{study.recipe.lang}-unsaved",
+        spelling=words.spelling,
+        vocabulary=study.vocabulary,
+        lexicon=make_lexicon({}),
+        targets=targets,
+        index=study.index_of(list(targets)),
+        noise=evidence.noise,
+        affixes=words.affixes,
+        hidden=np.zeros((0, 0)),
+        output=np.zeros(0),
+        language_model=study.languages.second.model,
+        context=STARTING_WEIGHTS,
+        casing=np.zeros((0, 2), dtype=np.uint8),
+        guards=GuardLists(),
+        cases=study.recipe.cases,
+    )
+
+
+def _with_context(pack: Pack, study: Study, lessons: Lessons, folds: list[Fold]) -> Pack:
+    context, case = ContextChoices(pack.language_model), CaseChoices(pack.vocabulary)
+    for number, editor in _blind_editors(pack, folds):
+        for source, posts in enumerate(lessons.gold):
+            weight = _OTHER_GOLD_WEIGHT if source else 1.0
+            for post in posts[number::FOLDS]:
+                context.add(editor, post, weight, with_cues=source == 0)
+                if study.recipe.restore_case and source == 0:
+                    case.add(editor, post, weight)
+        for post in lessons.synthetic[number::FOLDS]:
+            context.add(editor, post, _SYNTHETIC_WEIGHT if lessons.gold else 1.0, with_cues=False)
+            if study.recipe.restore_case and not lessons.gold:
+                case.add(editor, post, 1.0)
+    return replace(pack, context=context.fit(), casing=case.fit(study.recipe.restore_case))
+
+
+def _blind_editors(pack: Pack, folds: list[Fold]) -> Iterable[tuple[int, Editor]]:
+    """For each fold, an editor whose lexicon was ranked without that fold's labels."""
+    examples = [example for fold in folds for example in fold.examples]
+    for group in range(_RANKER_FOLDS):
+        ranker = Ranker([one for one in examples if one.fold % _RANKER_FOLDS != group])
+        for number in range(group, FOLDS, _RANKER_FOLDS):
+            words = folds[number].words
+            table = dict(zip(words, ranker.rank(list(words.values())), strict=True))
+            yield number, Normalizer(replace(pack, lexicon=make_lexicon(table))).editor
+
+
+def _entry(key: str, found: list[Candidate], study: Study) -> list[Candidate]:
+    if study.words.frequency(key) < _RARE_FREQUENCY:
+        found = [one for one in found if one.probability >= _RARE_LEAST_PROBABILITY]
+    if study.recipe.restore_case:
+        return [one._replace(text=_with_inner_capitals(one.text, study)) for one in found]
+    return found
+
+
+def _with_inner_capitals(text: str, study: Study) -> str:
+    """`zu Hause`. The first word's case is decided in context."""
+    first, *rest = text.split(" ")
+    nouns = [study.vocabulary.traits(word)[CASE_HABIT] == NOUN_HABIT for word in rest]
+    return " ".join(
+        [first, *[w.title() if noun else w for w, noun in zip(rest, nouns, strict=True)]]
+    )

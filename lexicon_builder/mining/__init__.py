@@ -1,0 +1,1 @@
+"""Finding pairs of noisy and standard words in raw posts, with no gold."""

@@ -1,0 +1,111 @@
+"""Fitting how much the prior, the language model, the facts and the neighbours each count."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from math import log
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from lexicon_builder.models.softmax import Floats, fit_softmax
+from lexicon_builder.sources.labels import GoldPost, merged
+from stream_norm.decoding.context import neighbour_cues, symbols_of
+from stream_norm.decoding.editor import Editor
+from stream_norm.decoding.facts import FACTS, PostFacts
+from stream_norm.decoding.post import Post
+from stream_norm.decoding.viterbi import window_scores
+from stream_norm.pack.language_model import LanguageModel
+from stream_norm.pack.parameters import ContextWeights
+from stream_norm.pack.spelling import word_key
+
+# Where fitting starts: the prior as it is, and the language model at about a third of its weight.
+STARTING_WEIGHTS = ContextWeights(1.0, 0.8, [0.0] * (2 * len(FACTS)))
+_DENSE = 2 + 2 * len(FACTS)
+_PENALTY, _CUE_PENALTY = 1.5, 1.0
+_LEAST_CUE_USES, _LEAST_CUE_WEIGHT = 2, 0.1
+
+
+def aligned_gold(post: Post, gold: GoldPost) -> Iterator[tuple[int, str]]:
+    """The number and the gold of each unit that the gold has an answer for."""
+    answers: dict[tuple[int, int], str] = {}
+    start = 0
+    for token, text in merged(gold):
+        answers[start, start + len(token)] = text
+        cut = token.find("'") + 1
+        if 0 < cut < len(token) and text[:cut] == token[:cut]:
+            answers[start + cut, start + len(token)] = text[cut:]
+        start += len(token) + 1
+    for number, (unit, start) in enumerate(zip(post.units, post.starts, strict=True)):
+        answer = answers.get((start, start + len(unit.text)))
+        if answer is None and " " in unit.text:
+            answer = unit.text
+        if unit.word is not None and answer is not None:
+            yield number, answer
+
+
+class ContextChoices:
+    """Collects the choices that the decoder faces in gold posts."""
+
+    def __init__(self, model: LanguageModel) -> None:
+        self._model = model
+        self._options: list[tuple[dict[int, float], list[tuple[str, str]]]] = []
+        self._choices: list[int] = []
+        self._chosen: list[float] = []
+
+    def add(self, editor: Editor, gold: GoldPost, weight: float, with_cues: bool) -> None:
+        post = editor.read_tokens([token for token, _ in gold])
+        units = post.units
+        if not any(unit.ambiguous for unit in units):
+            return
+        symbols, facts = symbols_of(units), PostFacts(units)
+        for number, answer in aligned_gold(post, gold):
+            word = units[number].word
+            if not units[number].ambiguous or word is None:
+                continue
+            texts = [reading.text.lower() for reading in word.readings]
+            # Where the right reading is missing, the right thing is to leave the word alone.
+            right = texts.index(word_key(answer)) if word_key(answer) in texts else 0
+            states = [reading.symbols for reading in word.readings]
+            scores = window_scores(symbols, number + 1, states, self._model)
+            shift = {2 + fact: 1.0 for fact in facts.about(number)}
+            cues = neighbour_cues(symbols, number + 1) if with_cues else []
+            choice = len(self._choices)
+            for option, reading in enumerate(word.readings):
+                dense = {0: log(reading.probability), 1: scores[option] - reading.baseline}
+                names = [(f"{word.key}\t{reading.text}", cue) for cue in cues]
+                self._options.append((dense | shift if option else dense, names))
+                self._choices.append(choice)
+                self._chosen.append(weight * (option == right))
+
+    def fit(self) -> ContextWeights:
+        uses = Counter(name for _, names in self._options for name in names)
+        common = [name for name, count in uses.items() if count >= _LEAST_CUE_USES]
+        columns = {name: _DENSE + number for number, name in enumerate(common)}
+        cells = [
+            (row, column, value)
+            for row, (dense, names) in enumerate(self._options)
+            for column, value in [
+                *dense.items(),
+                *[(columns[n], 1.0) for n in names if n in columns],
+            ]
+        ]
+        if not cells:
+            return STARTING_WEIGHTS
+        rows, places, values = zip(*cells, strict=True)
+        matrix = csr_array((values, (rows, places)), (len(self._options), _DENSE + len(columns)))
+
+        def scorer(weights: Floats) -> tuple[Floats, Callable[[Floats], Floats]]:
+            return matrix @ weights, lambda slopes: np.asarray(matrix.T @ slopes)
+
+        start = np.zeros(matrix.shape[1])
+        start[:2] = STARTING_WEIGHTS.prior, STARTING_WEIGHTS.language_model
+        penalty = np.where(np.arange(len(start)) < _DENSE, _PENALTY, _CUE_PENALTY)
+        fitted = fit_softmax(
+            scorer, np.array(self._choices), np.array(self._chosen), start, penalty
+        )
+        weights: list[float] = fitted.round(3).tolist()
+        cues: dict[str, dict[str, float]] = {}
+        for (reading, cue), column in columns.items():
+            if abs(weights[column]) >= _LEAST_CUE_WEIGHT:
+                cues.setdefault(reading, {})[cue] = weights[column]
+        return ContextWeights(weights[0], weights[1], weights[2:_DENSE], cues)

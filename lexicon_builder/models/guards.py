@@ -1,0 +1,35 @@
+"""A recipe's guards, spelled out as the words that a pack can meet."""
+
+import fnmatch
+import re
+from collections.abc import Iterable
+
+from lexicon_builder.sources.corpus import read_lines
+from lexicon_builder.sources.labels import changes
+from lexicon_builder.study import Study
+from stream_norm.pack.guards import GuardLists
+from stream_norm.pack.spelling import word_key
+
+
+def guard_lists(study: Study, results: Iterable[str]) -> GuardLists:
+    """Expand the never-produce patterns over `results` and all standard words."""
+    recipe, words = study.recipe, study.words
+    lines = [word_key(line.strip()) for path in recipe.never for line in read_lines(path)]
+    entries = {line for line in lines if line and not line.startswith("#")}
+    globs = [fnmatch.translate(entry) for entry in sorted(entries) if re.search(r"[*?\[]", entry)]
+    matches = re.compile("|".join(globs) or "(?!)").match
+
+    def is_banned(word: str) -> bool:
+        return any(part in entries or matches(part) for part in {word, *re.split("['-]", word)})
+
+    producible = {word for text in results for word in words.spelling.symbols(text.lower()).split()}
+    known = producible | {word for word, status in words.status.items() if status}
+    misspelled = {key for key, _, share in changes(study.written) if share > 0.5}
+    regional = words.regional & words.standard - misspelled
+    return GuardLists(
+        never=sorted(
+            {word for word in known if is_banned(word)} | {e for e in entries if e.isalpha()}
+        ),
+        keep=sorted({*recipe.keep, *regional}),
+        negations=recipe.negations,
+    )

@@ -1,0 +1,79 @@
+"""Distilling the ranker into the small network that scores unseen words at run time."""
+
+from collections.abc import Callable
+from random import Random
+
+import numpy as np
+
+from lexicon_builder.models.evidence import Evidence, Query
+from lexicon_builder.models.ranker import Ranker
+from lexicon_builder.models.softmax import Floats, fit_softmax
+from lexicon_builder.sources.words import Words
+from stream_norm.candidates.features import FEATURES
+from stream_norm.candidates.unseen import UnseenWords
+
+_WORDS = 12_000
+_HIDDEN = 16
+_PENALTY = 0.3
+
+
+def unseen_examples(words: Words, synthetic: list[str]) -> list[str]:
+    """Words too rare for the pack to know, which is what unseen words look like."""
+    rare = [
+        key
+        for key, usage in words.raw.items()
+        if not usage.capitalised and key not in words.status and words.spelling.may_change(key)
+    ]
+    rare = sorted({*rare, *[key for key in synthetic if key not in words.status]})
+    return Random(0).sample(rare, min(len(rare), _WORDS))
+
+
+def distil(
+    ranker: Ranker, evidence: Evidence, unseen: UnseenWords, examples: list[str]
+) -> tuple[Floats, Floats]:
+    """The hidden layer, with a last row for the bias, and the output layer."""
+    queries = [Query(key, hide_written=True, hide_corpus=True) for key in examples]
+    rows: list[list[float]] = []
+    choices: list[int] = []
+    chosen: list[float] = []
+    changes: list[bool] = []
+    for choice, (key, found) in enumerate(ranker.table(evidence, queries).items()):
+        shortlist, described = unseen.describe(key, capitalised=False)
+        if shortlist:
+            taught = {candidate.text: candidate.probability for candidate in found}
+            shares = [taught.get(text, 0.003) for text in shortlist]
+            rows += described
+            chosen += [max(1 - sum(shares), 0.0), *shares]
+            changes += [False] + [True] * len(shares)
+            choices += [choice] * (len(shares) + 1)
+    size = len(FEATURES) + 1
+    if not rows:
+        return np.zeros((size, 1)), np.zeros(1)
+    table = np.array(rows)
+    mean, spread = table.mean(axis=0), table.std(axis=0) + 0.1
+    inputs = np.column_stack([(table - mean) / spread, np.ones(len(table))])
+    is_change = np.array(changes)
+
+    def layers(weights: Floats) -> tuple[Floats, Floats]:
+        return weights[_HIDDEN:].reshape(size, _HIDDEN), weights[:_HIDDEN]
+
+    def scorer(weights: Floats) -> tuple[Floats, Callable[[Floats], Floats]]:
+        hidden, output = layers(weights)
+        active = np.tanh(inputs @ hidden)
+        scores = np.zeros(len(is_change))
+        scores[is_change] = -active @ output
+
+        def backward(slopes: Floats) -> Floats:
+            slopes = -slopes[is_change]
+            inner = inputs.T @ (np.outer(slopes, output) * (1 - active**2))
+            return np.concatenate([slopes @ active, inner.ravel()])
+
+        return scores, backward
+
+    start = np.random.default_rng(0).normal(0, 0.1, (size + 1) * _HIDDEN)
+    penalty = np.full(len(start), _PENALTY)
+    hidden, output = layers(
+        fit_softmax(scorer, np.array(choices), np.array(chosen), start, penalty)
+    )
+    scaled = hidden[:-1] / spread[:, None]
+    return np.vstack([scaled, hidden[-1] - mean @ scaled]), output

@@ -1,0 +1,142 @@
+"""Synthetic gold: edited sentences, misspelled the way the raw posts are."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from random import Random
+
+from lexicon_builder.sources.census import UNUSED
+from lexicon_builder.sources.dictionaries import ACCEPTED
+from lexicon_builder.sources.labels import GoldPost, Labels, changes
+from lexicon_builder.sources.texts import is_word
+from lexicon_builder.sources.words import Words
+from stream_norm.candidates.channel import slips
+from stream_norm.decoding.shapes import LOWER, follow, shape_of
+from stream_norm.pack.spelling import word_key
+
+# Noise comes in bursts: half of the posts have none, and the others up to 4 times the mean.
+_CAREFUL_SHARE, _MOST_NOISE = 0.5, 4.0
+_TYPO_RATE = 0.006
+# Writers misspell names less often, and gold seldom corrects them.
+_NAME_DISCOUNT = 0.1
+_LEAST_ACCENT_RATE = 0.002
+_EXAMPLES = {"<number>": "12", "<user>": "@someone", "<url>": "http://example.com"}
+
+
+class Misspeller:
+    def __init__(self, words: Words, labels: Labels) -> None:
+        self._words = words
+        self._random = Random(0)
+        self._variants = _variant_rates(words, labels)
+        self._accents = _accent_rates(words)
+        self._keys: dict[str, list[str]] = defaultdict(list)
+        for key, adjacent in map(tuple, sorted(words.spelling.adjacent_keys)):
+            self._keys[key].append(adjacent)
+
+    def posts(self, sentences: Iterable[str]) -> list[GoldPost]:
+        """`sentences` are lines of symbols."""
+        return [self._post(sentence.split()) for sentence in sentences]
+
+    def _post(self, symbols: list[str]) -> GoldPost:
+        random = self._random
+        level = 0.0 if random.random() < _CAREFUL_SHARE else random.uniform(0, _MOST_NOISE)
+        if random.random() < 0.1 + level / 8:
+            symbols = [symbol.lower() for symbol in symbols]
+        if random.random() < 0.2 + level / 6 and len(symbols) > 1 and symbols[-1] == ".":
+            symbols = symbols[:-1]
+        post: GoldPost = []
+        for symbol in symbols:
+            if not is_word(symbol):
+                example = _EXAMPLES.get(symbol, "*" if symbol[0] == "<" else symbol)
+                post.append((example, example))
+                continue
+            shape, key = shape_of(symbol), word_key(symbol)
+            is_name = shape != LOWER and post and self._words.status.get(key) != ACCEPTED
+            noisy = self._word(key, level * _NAME_DISCOUNT if is_name else level)
+            token = symbol if noisy == key else follow(symbol, shape, noisy)
+            if post and word_key(post[-1][0]) in self._words.spelling.elisions:
+                before, gold_before = post.pop()
+                token, symbol = before + token, gold_before + symbol
+            post.append((token, symbol))
+        return post
+
+    def _word(self, key: str, level: float) -> str:
+        random = self._random
+        if not level or not self._words.spelling.may_change(key):
+            return key
+        for variant, rate in self._variants.get(key, []):
+            if random.random() < rate * level:
+                return variant
+        noisy = "".join([self._letter(key, at, level) for at in range(len(key))]) or key
+        if len(key) > 3 and random.random() < _TYPO_RATE * level:
+            typo = self._typo(noisy)
+            return noisy if typo in self._words.standard else typo
+        return noisy
+
+    def _letter(self, key: str, at: int, level: float) -> str:
+        for written, rate in self._accents.get(_letter_in_place(key, at), []):
+            if self._random.random() < min(rate * level, 0.95):
+                return written
+        return key[at]
+
+    def _typo(self, word: str) -> str:
+        random = self._random
+        at = random.randrange(1, len(word))
+        head, letter, tail = word[:at], word[at], word[at + 1 :]
+        adjacent = random.choice(self._keys.get(letter) or [letter])
+        return random.choice(
+            [
+                head + tail,
+                head + tail,
+                head + adjacent + tail,
+                head + letter + adjacent + tail,
+                head + letter * 2 + tail,
+                head + letter * random.randint(3, 6) + tail,
+                word + word[-1] * random.randint(1, 4),
+                head + tail[:1] + letter + tail[1:],
+            ]
+        )
+
+
+def _variant_rates(words: Words, labels: Labels) -> dict[str, list[tuple[str, float]]]:
+    """For each standard word, how often the posts write each of its labelled variants."""
+    uses: dict[str, dict[str, float]] = defaultdict(dict)
+    for noisy, text, share in changes(labels):
+        if " " not in noisy and noisy not in words.spelling.elisions:
+            uses[text][noisy] = words.raw.get(noisy, UNUSED).uses * share
+    rates: dict[str, list[tuple[str, float]]] = {}
+    for text, variants in uses.items():
+        total = words.raw.get(text, UNUSED).uses + sum(variants.values()) + 1
+        rates[text] = [(noisy, count / total) for noisy, count in sorted(variants.items())]
+    return rates
+
+
+def _letter_in_place(word: str, at: int) -> str:
+    """Some letters are confused only at a word's start or end."""
+    return f"{'^' * (at == 0)}{word[at]}{'$' * (at == len(word) - 1)}"
+
+
+def _accent_rates(words: Words) -> dict[str, list[tuple[str, float]]]:
+    """For each letter, how often the posts write it with another accent or with none.
+
+    Only non-words show this; the same rates then make real-word errors such as `a` for `à`.
+    """
+    fold = words.spelling.fold
+    meant = {fold(word): word for word in reversed(words.targets)}
+    offered: Counter[str] = Counter()
+    taken: Counter[tuple[str, str]] = Counter()
+    for key, usage in words.raw.items():
+        standard = key if key in words.standard else meant.get(fold(key))
+        if standard is not None:
+            for at in range(len(standard)):
+                offered[_letter_in_place(standard, at)] += usage.uses
+            for slip in slips(standard, key) if standard != key else []:
+                if len(slip.standard) == 1 and fold(slip.standard) == fold(slip.noisy):
+                    place = (
+                        f"{'^' * (slip.before == '^')}{slip.standard}{'$' * (slip.after == '$')}"
+                    )
+                    taken[place, slip.noisy] += usage.uses
+    rates: dict[str, list[tuple[str, float]]] = defaultdict(list)
+    for (place, written), count in sorted(taken.items()):
+        if (rate := count / (offered[place] + 100)) >= _LEAST_ACCENT_RATE:
+            rates[place].append((written, rate))
+    return rates

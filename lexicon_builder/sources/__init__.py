@@ -1,0 +1,1 @@
+"""Reading and counting what a pack is learned from."""

@@ -1,0 +1,150 @@
+"""The words that a pack will know, with their frequency and standing."""
+
+from collections import Counter
+from functools import cached_property
+from math import log10
+from pathlib import Path
+
+import orjson
+import wordfreq
+
+from lexicon_builder.recipe import Recipe
+from lexicon_builder.sources.census import LEAST_POSTS, UNUSED, Census
+from lexicon_builder.sources.dictionaries import (
+    ACCEPTED,
+    REJECTED,
+    Dictionaries,
+    find_dictionary,
+)
+from lexicon_builder.sources.texts import Texts, is_word
+from lexicon_builder.stages import cached, in_parallel, stamps
+from stream_norm.errors import SettingsError
+from stream_norm.pack.parameters import Affixes
+from stream_norm.pack.spelling import Spelling, word_key
+
+# Safety: dictionaries accept `u`, `ya` and `cant`, which posts use far more than edited text does.
+_SUSPECT_LENGTH, _SUSPECT_POSTS, _SUSPECT_RATIO = 4, 20, 12
+# The commonest words of other languages are known, so that they are not taken for typos.
+_FOREIGN_WORDS = 15_000
+_AFFIXES, _LONGEST_AFFIX = 12, 4
+
+
+class Words:
+    def __init__(
+        self, recipe: Recipe, data: Path, texts: Texts, census: Census, cache: Path
+    ) -> None:
+        self.spelling = Spelling(recipe.spelling)
+        self.raw, self.clean = census
+        self.raw_total = sum(usage.uses for usage in self.raw.values()) + 1
+        self.clean_total = sum(usage.uses for usage in self.clean.values()) + 1
+        self._general = _frequencies(recipe.wordfreq, None)
+        self._foreign = _frequencies(recipe.foreign, _FOREIGN_WORDS)
+        main = [find_dictionary(name, data) for name in recipe.dictionaries]
+        regional = [find_dictionary(name, data) for name in recipe.regional]
+
+        def make(folder: Path) -> None:
+            usual, other = Dictionaries(main), Dictionaries(regional)
+            public = {*self._general, *self._foreign, *self.clean, *map(word_key, usual.listed)}
+            public.update(key for key, usage in self.raw.items() if usage.posts >= LEAST_POSTS)
+
+            def look_up(keys: list[str]) -> dict[str, tuple[int, bool]]:
+                usually = zip(keys, map(usual.status, keys), strict=True)
+                found = {k: (it, not it and other.status(k) == ACCEPTED) for k, it in usually}
+                return {key: row for key, row in found.items() if key in public or any(row)}
+
+            table: dict[str, tuple[int, bool]] = {}
+            keys = [key for key in sorted({*public, *self.raw}) if self._is_plain(key)]
+            for found in in_parallel(look_up, keys, 10_000):
+                table |= found
+            (folder / "words").write_bytes(orjson.dumps(table))
+
+        lists = (stamps(main), stamps(regional), recipe.wordfreq, recipe.foreign)
+        inputs = (texts.folder.name, lists, recipe.spelling.alphabet)
+        self.folder = cached(cache, "Looking words up", inputs, make)
+        table = orjson.loads((self.folder / "words").read_bytes())
+        self.regional = {key for key, (status, other) in table.items() if other and not status}
+        self.status: dict[str, int] = {
+            key: ACCEPTED if key in self.regional else row[0] for key, row in table.items()
+        }
+        self.status |= dict.fromkeys(self.spelling.elisions, ACCEPTED)
+        self.standard = {
+            key for key, status in self.status.items() if status and not self._is_suspect(key)
+        }
+
+    def _is_plain(self, key: str) -> bool:
+        return is_word(key) and not self.spelling.letters.isdisjoint(key) and "." not in key
+
+    def _is_suspect(self, key: str) -> bool:
+        if any(map(str.isdigit, key)):
+            return True
+        raw = self.raw.get(key, UNUSED)
+        if raw.posts < _SUSPECT_POSTS or self.capital_share(key) > 0.5:
+            return False
+        short = len(key) <= _SUSPECT_LENGTH or self.status[key] != ACCEPTED
+        return short and self.informality(key) > log10(_SUSPECT_RATIO)
+
+    def informality(self, key: str) -> float:
+        """log10 of how much more often posts use a word than edited text does."""
+        raw = (self.raw.get(key, UNUSED).uses + 0.5) / self.raw_total
+        return log10(raw / ((self.clean.get(key, UNUSED).uses + 0.5) / self.clean_total))
+
+    def capital_share(self, key: str) -> float:
+        """How often it has a capital inside a sentence; -1 if that was never seen."""
+        raw, clean = self.raw.get(key, UNUSED), self.clean.get(key, UNUSED)
+        inside = raw.inside + clean.inside
+        return (raw.capitalised + clean.capitalised) / inside if inside else -1.0
+
+    def general_frequency(self, key: str) -> float:
+        return _zipf(self._general.get(key.casefold(), 0.0))
+
+    def foreign_frequency(self, key: str) -> float:
+        return _zipf(self._foreign.get(key, 0.0))
+
+    def frequency(self, key: str) -> float:
+        """On the Zipf scale, over all sources."""
+        uses = self.raw.get(key, UNUSED).uses + self.clean.get(key, UNUSED).uses
+        own = uses / (self.raw_total + self.clean_total)
+        return _zipf((own + self._general.get(key.casefold(), 0.0)) / 2)
+
+    @cached_property
+    def targets(self) -> dict[str, float]:
+        """The words that a noisy word may become, most frequent first."""
+        spelling = self.spelling
+        found = [
+            (round(self.frequency(key), 1), key)
+            for key, status in self.status.items()
+            if status != REJECTED
+            and spelling.may_change(key)
+            and spelling.letters.issuperset(key.replace("'", "").replace("-", ""))
+            and (len(key) > 2 or key in self.standard)
+        ]
+        return {key: frequency for frequency, key in sorted(found, reverse=True) if frequency}
+
+    @cached_property
+    def affixes(self) -> Affixes:
+        prefixes: Counter[str] = Counter()
+        suffixes: Counter[str] = Counter()
+        for key in list(self.targets)[:60_000]:
+            for size in range(1, min(_LONGEST_AFFIX, len(key) - 5) + 1):
+                suffixes[key[-size:]] += key[:-size] in self.targets
+                prefixes[key[:size]] += key[size:] in self.targets
+        return Affixes(
+            [prefix for prefix, count in prefixes.most_common(_AFFIXES // 2) if count],
+            [suffix for suffix, count in suffixes.most_common(_AFFIXES) if count],
+        )
+
+
+def _zipf(share: float) -> float:
+    return max(log10(share) + 9, 0.1) if share else 0.0
+
+
+def _frequencies(languages: list[str], limit: int | None) -> dict[str, float]:
+    shares: dict[str, float] = {}
+    for lang in languages:
+        try:
+            table = wordfreq.get_frequency_dict(lang, "best" if limit is None else "small")
+        except LookupError as error:
+            raise SettingsError(f"wordfreq has no list for {lang!r}") from error
+        for word, share in list(table.items())[:limit]:
+            shares[word] = max(share, shares.get(word, 0.0))
+    return shares

@@ -1,0 +1,84 @@
+"""What is learned from a recipe's text before any gold is read."""
+
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import orjson
+
+from lexicon_builder.mining.mined import Mined
+from lexicon_builder.mining.pairs import Pair
+from lexicon_builder.models.language import Languages
+from lexicon_builder.models.vocabulary import make_vocabulary
+from lexicon_builder.recipe import Recipe
+from lexicon_builder.sources.census import take_census
+from lexicon_builder.sources.labels import Labels, read_dictionaries
+from lexicon_builder.sources.texts import prepare_texts
+from lexicon_builder.sources.words import Words
+from lexicon_builder.stages import cached, step
+from stream_norm.candidates.generators import index_keys
+from stream_norm.candidates.morphology import Morphology
+from stream_norm.pack.index import Index, build_index
+
+_NEIGHBOURS = 10
+
+
+class Study:
+    def __init__(self, recipe: Recipe, data: Path, cache: Path) -> None:
+        self.recipe = recipe
+        self.written = read_dictionaries(recipe.exceptions)
+        self.texts = prepare_texts(recipe, data, cache)
+        self.words = words = Words(recipe, data, self.texts, take_census(self.texts, cache), cache)
+        self.mined = Mined(recipe, self.texts, words, cache)
+        self.mined_by_word: dict[str, list[tuple[str, Pair]]] = {}
+        found = [(method, pair) for method, pairs in self.mined.pairs.items() for pair in pairs]
+        for method, pair in sorted(found, key=lambda entry: -entry[1].score):
+            self.mined_by_word.setdefault(pair.noisy, []).append((method, pair))
+        self.trusted: Labels = {
+            noisy: {pair.standard: 1.0} for noisy, pair in self.mined.trusted().items()
+        }
+        self.labels = self.trusted | self.written
+        self.languages = Languages(self.texts, words, self.labels, recipe.least_support, cache)
+        self.neighbourhoods = self._neighbourhoods(cache)
+        self.index = self._index(cache)
+        with step("Listing the vocabulary"):
+            self.vocabulary = make_vocabulary(words, self.languages.second, recipe)
+        self.morphology = Morphology(self.vocabulary, words.affixes, words.spelling)
+
+    def index_of(self, targets: list[str]) -> Index:
+        return build_index(targets, partial(index_keys, spelling=self.words.spelling))
+
+    def _index(self, cache: Path) -> Index:
+        targets = list(self.words.targets)
+
+        def make(folder: Path) -> None:
+            index = self.index_of(targets)
+            np.savez(folder / "index.npz", sizes=index.sizes, entries=index.entries)
+
+        folder = cached(cache, "Indexing", (targets, self.recipe.spelling), make)
+        with np.load(folder / "index.npz") as stored:
+            return Index(targets, stored["sizes"], stored["entries"])
+
+    def _neighbourhoods(self, cache: Path) -> dict[str, list[float]]:
+        """The company that each non-standard word keeps: names, standard words or neither."""
+        if not self.mined.vectors:
+            return {}
+        vectors, words = self.mined.vectors[0], self.words
+
+        def make(folder: Path) -> None:
+            noisy = [w for w in vectors.words if w in words.status and w not in words.standard]
+            found = vectors.nearest(vectors.of(noisy), vectors.words, _NEIGHBOURS + 1)
+            table = {
+                word: [
+                    sum(words.capital_share(other) > 0.5 for other, _ in nearest[1:]),
+                    sum(other in words.standard for other, _ in nearest[1:]),
+                    nearest[1][1],
+                ]
+                for word, nearest in zip(noisy, found, strict=True)
+                if len(nearest) > 1
+            }
+            (folder / "table").write_bytes(orjson.dumps(table))
+
+        inputs = (words.folder.name, vectors.matrix[:1].tolist())
+        folder = cached(cache, "Finding neighbours", inputs, make)
+        return dict(orjson.loads((folder / "table").read_bytes()))
