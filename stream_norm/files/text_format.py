@@ -8,15 +8,20 @@ from stream_norm.files.lines import LineReader
 
 
 class TextFormat:
+    """A lone CR ends a post and stays a CR, so lines match however a reader counts them."""
+
     def read(self, reader: LineReader) -> Iterator[Entry]:
         for number, text, problem in reader.lines():
-            yield Entry(number, text.rstrip("\r\n"), problem)
+            text = text.rstrip("\r\n")
+            if "\r" in text and not problem:
+                *posts, text = text.split("\r")
+                yield from (Entry(number, post, after="\r") for post in posts)
+            yield Entry(number, text, problem, (), None, "\n")
 
     def convert(self, entries: list[Entry], converter: Converter) -> bytes:
-        lines = []
-        for entry, (text, _) in zip(entries, converter.normalize(entries), strict=True):
-            # A decoded entity such as &#10; must not start a line.
-            if "\r" in text and "\r" not in entry.text:
-                text = text.replace("\r", " ")
-            lines.append(text.replace("\n", " "))
-        return "\n".join([*lines, ""]).encode()
+        # A decoded entity such as &#10; must not start a line.
+        lines = [
+            result.text.replace("\n", " ").replace("\r", " ") + entry.after
+            for entry, result in zip(entries, converter.normalize(entries), strict=True)
+        ]
+        return "".join(lines).encode()

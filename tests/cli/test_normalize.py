@@ -74,9 +74,8 @@ def test_language_can_be_forced(run, options):
 
 
 def test_min_confidence_holds_edits_back(run):
-    post = "i luv ur new car\n"
-    assert run(post, "--lang", "en").stdout != post
-    assert run(post, "--lang", "en", "--min-confidence", "1").stdout.count("ur ") == 1
+    assert run("thank u\n", "--lang", "en", "--min-confidence", "0.1").stdout == "thank you\n"
+    assert run("thank u\n", "--lang", "en", "--min-confidence", "1").stdout == "thank u\n"
 
 
 @settings(
@@ -104,6 +103,11 @@ def test_text_has_one_line_out_for_each_line_in(run, lines):
 )
 def test_files_as_people_save_them(run, content, options):
     assert run(content, *MASKS_ONLY, *options).stdout_bytes == "<user> café\n\nb\n".encode()
+
+
+def test_lone_carriage_return_ends_a_post_and_is_kept(run):
+    result = run("@a\rtwee\r@b\n", *MASKS_ONLY, max_characters="4")
+    assert (result.stdout_bytes, result.exit_code) == (b"<user>\rtwee\r<user>\n", 0)
 
 
 def test_bad_lines_come_out_empty_and_are_reported(run):
