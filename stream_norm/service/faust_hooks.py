@@ -157,6 +157,14 @@ class _Consumer(driver.Consumer):
         await cast(BatchApp, self.app)._fetcher.maybe_start()
 
     async def _drain_messages(self, fetcher: mode.ServiceT) -> None:
+        try:
+            await self._fetch_until_stopped()
+        except asyncio.CancelledError:
+            # Faust would take a stop during a rebalance for a crash, and not commit.
+            if not self.app.should_stop:
+                raise
+
+    async def _fetch_until_stopped(self) -> None:
         batch_wait = cast(BatchApp, self.app).settings.batch_wait
         while not self.app.should_stop:
             fetch = await asyncio.wrap_future(
@@ -215,7 +223,7 @@ class _Consumer(driver.Consumer):
         """aiokafka starts each assignment at its committed offsets; a later seek would repeat."""
 
     def verify_event_path(self, now: float, tp: TP) -> None:
-        """Faust's check expects events for each partition, and would report false stalls."""
+        """Faust's check for stalls would raise on a partition whose position is being reset."""
 
 
 class _Producer(driver.Producer):

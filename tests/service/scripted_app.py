@@ -52,5 +52,5 @@ class ScriptedProcessor:
 
 
 app = create_app(load_settings(), ScriptedProcessor())
-# Faust's false alarms about idle partitions would otherwise take five minutes to show.
-app.conf.stream_processing_timeout = 0.01
+# Makes Faust resume and seek after the first fetch, where it would otherwise be a race.
+app.conf.stream_recovery_delay = 0.3

@@ -4,10 +4,12 @@ import time
 
 import pytest
 
+from stream_norm.kafka_settings import KafkaSettings
+from stream_norm.service.faust_hooks import BatchApp
 from tests.service.harness import PARTITIONS, values, wait_for
 
-# Long enough for two of the worker's periodic commits, and for a heartbeat.
-TWO_COMMITS_SECONDS = 2.5
+# Long enough for two of the worker's periodic commits.
+HOLD_SECONDS = 2.5
 
 
 def numbered(numbers):
@@ -20,15 +22,16 @@ def output_numbers(harness):
 
 def test_nothing_is_committed_before_the_output_is_acknowledged(harness):
     harness.hold_output()
-    harness.send(*numbered(range(20)))
-    harness.start_worker()
+    harness.send(*numbered(range(5000)))
+    worker = harness.start_worker()
     harness.wait_until_held()
-    time.sleep(TWO_COMMITS_SECONDS)
+    time.sleep(HOLD_SECONDS)
     assert harness.committed() == 0
 
     harness.release_output()
-    harness.wait_for_commit(20)
-    assert output_numbers(harness) == list(range(20))
+    harness.wait_for_commit(5000)
+    assert output_numbers(harness) == list(range(5000))
+    assert "[ERROR]" not in worker.log
 
 
 def test_rejected_produce_ends_the_worker_and_loses_nothing(harness):
@@ -57,8 +60,9 @@ def test_stop_in_the_middle_of_a_fetch_repeats_nothing(harness):
     assert worker.process.wait(30) == 0
     assert 0 < harness.committed() == len(output_numbers(harness)) < 5000
 
-    harness.start_worker()
+    worker = harness.start_worker()
     harness.wait_for_commit(5000)
+    assert worker.stop() == 0
     assert output_numbers(harness) == list(range(5000))
 
 
@@ -93,3 +97,14 @@ def test_killed_worker_loses_nothing(harness):
     harness.start_worker()
     harness.wait_for_commit(20)
     assert output_numbers(harness) == list(range(20))
+
+
+async def test_rebalance_does_not_empty_the_queue_that_holds_a_fetch():
+    app = BatchApp(KafkaSettings(), preload=lambda: None)
+    queue = app.input_topic.queue
+    queue.put_nowait("fetch")
+    app.flow_control.suspend()
+    assert app.flow_control.is_active()
+    app.flow_control.clear()
+    app.flow_control.resume()
+    assert queue.get_nowait() == "fetch"

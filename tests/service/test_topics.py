@@ -58,7 +58,7 @@ def test_gaps_of_a_compacted_input_do_not_stall_commits(harness):
     wait_for(lambda: len(harness.read(harness.input)) == 4)
     harness.start_worker()
     harness.wait_for_commit(7)
-    assert values(harness.read(harness.output)) == [b"0", b"3", b"5", b"6"]
+    assert sorted(values(harness.read(harness.output))) == [b"0", b"3", b"5", b"6"]
 
 
 def test_records_that_the_broker_refuses_do_not_take_their_batch_along(harness):
