@@ -36,8 +36,9 @@ class WorkerProcess:
 
     def check_running(self) -> None:
         if (status := self.process.poll()) is not None:
-            last_line = self.log.strip().rpartition("\n")[2]
-            raise WorkerError(f"the worker ended with status {status}: {last_line}")
+            lines = self.log.splitlines() or ["it logged nothing"]
+            errors = (line for line in lines if "[ERROR]" in line or "[CRITICAL]" in line)
+            raise WorkerError(f"the worker ended with status {status}: {next(errors, lines[-1])}")
 
     def stop(self) -> int:
         """Stop it cleanly, and return its exit status."""
