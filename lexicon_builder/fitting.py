@@ -10,14 +10,15 @@ from lexicon_builder.models.casing import CaseChoices
 from lexicon_builder.models.context import STARTING_WEIGHTS, ContextChoices
 from lexicon_builder.models.evidence import Evidence, Query
 from lexicon_builder.models.guards import guard_lists
+from lexicon_builder.models.hyphens import hyphenated_phrases
 from lexicon_builder.models.lessons import FOLDS, Fold, Lessons
 from lexicon_builder.models.ranker import Ranker
 from lexicon_builder.models.student import distil, unseen_examples
-from lexicon_builder.models.vocabulary import NOUN_HABIT
 from lexicon_builder.sources.labels import GoldPost, changes
 from lexicon_builder.stages import step
 from lexicon_builder.study import Study
 from stream_norm.candidates.unseen import UnseenWords
+from stream_norm.decoding.casing import NOUN_HABIT
 from stream_norm.decoding.editor import Editor
 from stream_norm.normalizer import Normalizer
 from stream_norm.pack.guards import GuardLists
@@ -57,6 +58,8 @@ def fit_pack(study: Study, gold: list[list[GoldPost]], only: set[str] | None = N
             keys = {key for key in keys if key in only or not key.isalpha()}
         table = ranker.table(evidence, map(Query, sorted(keys)))
         table = {key: _entry(key, found, study) for key, found in table.items()}
+        if study.recipe.restore_hyphens:
+            table = hyphenated_phrases(study) | table
     results = [candidate.text for found in table.values() for candidate in found]
     guards = guard_lists(study, [*results, *pack.targets, *pack.noise.aliases.values()])
     return replace(pack, lexicon=make_lexicon(table), guards=guards)
@@ -95,9 +98,10 @@ def _with_context(pack: Pack, study: Study, lessons: Lessons, folds: list[Fold])
                 if study.recipe.restore_case and source == 0:
                     case.add(editor, post, weight)
         for post in lessons.synthetic[number::FOLDS]:
-            context.add(editor, post, _SYNTHETIC_WEIGHT if lessons.gold else 1.0, with_cues=False)
-            if study.recipe.restore_case and not lessons.gold:
-                case.add(editor, post, 1.0)
+            weight = _SYNTHETIC_WEIGHT if lessons.gold else 1.0
+            context.add(editor, post, weight, with_cues=False)
+            if study.recipe.restore_case:
+                case.add(editor, post, weight**2)
     return replace(pack, context=context.fit(), casing=case.fit(study.recipe.restore_case))
 
 

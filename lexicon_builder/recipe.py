@@ -50,10 +50,12 @@ class Recipe(_Table):
     ] = []
 
     least_support: int = Field(default=3, ge=3)
+    restore_hyphens: bool = False
     restore_case: list[Literal["lower", "title", "upper"]] = []
 
     never: list[Path] = []
     keep: list[str] = []
+    expand: dict[str, str] = {}
     negations: list[str] = []
     cases: dict[str, str] = {}
 

@@ -42,7 +42,7 @@ class Study:
         self.neighbourhoods = self._neighbourhoods(cache)
         self.index = self._index(cache)
         with step("Listing the vocabulary"):
-            self.vocabulary = make_vocabulary(words, self.languages.second, recipe)
+            self.vocabulary = make_vocabulary(words, self.languages.second, self.labels, recipe)
         self.morphology = Morphology(self.vocabulary, words.affixes, words.spelling)
 
     def index_of(self, targets: list[str]) -> Index:

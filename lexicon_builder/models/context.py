@@ -18,10 +18,12 @@ from stream_norm.pack.language_model import LanguageModel
 from stream_norm.pack.parameters import ContextWeights
 from stream_norm.pack.spelling import word_key
 
-# Where fitting starts: the prior as it is, and the language model at about a third of its weight.
-STARTING_WEIGHTS = ContextWeights(1.0, 0.8, [0.0] * (2 * len(FACTS)))
+# Where fitting starts: the prior as it is, and the language model as synthetic gold weighs it.
+STARTING_WEIGHTS = ContextWeights(1.0, 1.1, [0.0] * (2 * len(FACTS)))
 _DENSE = 2 + 2 * len(FACTS)
 _PENALTY, _CUE_PENALTY = 1.5, 1.0
+# Real gold leaves many plain errors as they are, which would teach that context counts for little.
+_LANGUAGE_MODEL_PENALTY = 400.0
 _LEAST_CUE_USES, _LEAST_CUE_WEIGHT = 2, 0.1
 
 
@@ -100,6 +102,7 @@ class ContextChoices:
         start = np.zeros(matrix.shape[1])
         start[:2] = STARTING_WEIGHTS.prior, STARTING_WEIGHTS.language_model
         penalty = np.where(np.arange(len(start)) < _DENSE, _PENALTY, _CUE_PENALTY)
+        penalty[1] = _LANGUAGE_MODEL_PENALTY
         fitted = fit_softmax(
             scorer, np.array(self._choices), np.array(self._chosen), start, penalty
         )

@@ -29,6 +29,7 @@ LABEL_FEATURES = [
     "other gold share",
     "written share",
     "written kept",
+    "blended share",
     "times a gold result",
 ]
 WORD_FEATURES = [
@@ -67,6 +68,8 @@ PAIR_FEATURES = [
 FEATURES = ["source", *features.FEATURES, *LABEL_FEATURES, *WORD_FEATURES, *PAIR_FEATURES]
 _SHORTLIST = 8
 _MINED_PER_WORD = 2
+# A written label counts as this many uses in gold.
+_WRITTEN_USES = 4
 # Known wins: a standard word is only checked for a lost accent, and a frequent one for a rewrite.
 _REWRITTEN_FREQUENCY = 3.0
 
@@ -112,6 +115,7 @@ class Evidence:
             return Described([], [], np.zeros((0, len(FEATURES)), dtype=np.float32))
         rows = self._describer.describe(word, proposals)
         uses, other_uses = sum(gold.values()), other.total()
+        trust = _WRITTEN_USES if written else 0
         about_word = self._about_word(word, query.hide_corpus)
         about_pairs = self._about_pairs(query, list(proposals), rows)
         for text, row, about_pair in zip(proposals, rows, about_pairs, strict=True):
@@ -125,6 +129,7 @@ class Evidence:
                 other[text] / other_uses if other_uses else nan,
                 written.get(text, 0.0) if written else nan,
                 written.get(word, 0.0) if written else nan,
+                (gold.get(text, 0) + trust * written.get(text, 0.0)) / (uses + trust or nan),
                 self._results[text],
                 *about_word,
                 *about_pair,
@@ -150,7 +155,7 @@ class Evidence:
         size = _SHORTLIST if seen or listed else SHORTLIST + 1
         proposals = dict(self._describer.shortlist(word, generated, size))
         named = {text: first_method(bits) for text, bits in proposals.items()}
-        for method, pair in mined[:_MINED_PER_WORD]:
+        for method, pair in [] if any(map(str.isdigit, word)) else mined[:_MINED_PER_WORD]:
             named.setdefault(pair.standard, method)
         named |= {text: "lexicon" for text in listed if text != word}
         return {text: generated.get(text, 0) for text in named}, list(named.values())

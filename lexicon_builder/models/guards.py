@@ -4,6 +4,7 @@ import fnmatch
 import re
 from collections.abc import Iterable
 
+from lexicon_builder.sources.census import LEAST_POSTS
 from lexicon_builder.sources.corpus import read_lines
 from lexicon_builder.sources.labels import changes
 from lexicon_builder.study import Study
@@ -25,11 +26,13 @@ def guard_lists(study: Study, results: Iterable[str]) -> GuardLists:
     producible = {word for text in results for word in words.spelling.symbols(text.lower()).split()}
     known = producible | {word for word, status in words.status.items() if status}
     misspelled = {key for key, _, share in changes(study.written) if share > 0.5}
-    regional = words.regional & words.standard - misspelled
+    edited = {key for key, usage in words.clean.items() if usage.posts >= LEAST_POSTS}
+    regional = words.regional & words.standard - (misspelled - edited)
     return GuardLists(
         never=sorted(
             {word for word in known if is_banned(word)} | {e for e in entries if e.isalpha()}
         ),
         keep=sorted({*recipe.keep, *regional}),
         negations=recipe.negations,
+        expand=recipe.expand,
     )

@@ -54,7 +54,10 @@ class Languages:
     ) -> None:
         spelling = words.spelling
         noisy = {
-            key: {spelling.symbols(text): log10(share) for text, share in readings.items()}
+            key: {
+                spelling.symbols(text): log10(readings[text])
+                for text in sorted(readings, key=readings.__getitem__, reverse=True)
+            }
             for key, readings in sorted(labels.items())
             if readings.get(key, 0.0) < 0.95 and " " not in key
         }
@@ -88,7 +91,7 @@ class Languages:
         self.contexts: dict[str, list[list[str]]] = orjson.loads((first / "contexts").read_bytes())
 
         def fill(batch: list[list[str]]) -> list[str]:
-            lines = [self._filled(post, [START, *gapped(post), END], noisy) for post in batch]
+            lines = [self._filled(post, noisy) for post in batch]
             for clitic in clitics:
                 lines = [f" {line}".replace(f" {clitic} ", f" {clitic}") for line in lines]
             return lines
@@ -102,18 +105,17 @@ class Languages:
         title = "Training the second language model"
         self.second = Trigrams(cached(cache, title, (first.name, noisy, clitics), make_second))
 
-    def _filled(self, post: list[str], padded: list[str], noisy: Labels) -> str:
+    def _filled(self, post: list[str], noisy: Labels) -> str:
+        """The post with each noisy word replaced, from left to right, by its best reading."""
+        padded = [START, *[next(iter(noisy[key])) if key in noisy else key for key in post], END]
         for at, key in enumerate(post, 1):
-            if key in noisy:
+            if len(noisy.get(key, ())) > 1:
                 states = list(noisy[key])
-                if len(states) > 1:
-                    scores = window_scores(padded, at, states, self.first.model)
-                    merits = {
-                        state: score - self.first.baseline(state) + noisy[key][state]
-                        for state, score in zip(states, scores, strict=True)
-                    }
-                    states.sort(key=merits.__getitem__)
-                padded[at] = states[-1]
+                scores = window_scores(padded, at, states, self.first.model)
+                padded[at] = max(
+                    (score - self.first.baseline(state) + noisy[key][state], state)
+                    for state, score in zip(states, scores, strict=True)
+                )[1]
         return " ".join(padded[1:-1])
 
 

@@ -13,10 +13,11 @@ from lexicon_builder.models.evidence import Described, Evidence, Query
 from lexicon_builder.models.ranker import Example
 from lexicon_builder.models.synthetic import Misspeller
 from lexicon_builder.sources.census import LEAST_POSTS, UNUSED
+from lexicon_builder.sources.dictionaries import REJECTED
 from lexicon_builder.sources.labels import GoldPost, Labels, count_labels, merged
 from lexicon_builder.stages import in_parallel
 from lexicon_builder.study import Study
-from stream_norm.pack.spelling import word_key
+from stream_norm.pack.spelling import shorten_runs, word_key
 from stream_norm.text.tokenizer import tokenize_chunk
 from stream_norm.text.tokens import NUMBER, PUNCTUATION, WORD
 
@@ -28,6 +29,10 @@ _RARE_POSTS = 8
 _BESIDE_GOLD = 0.3
 # With no written labels, a common word counts as correct if no miner scores it this high.
 _UNMINED_SCORE = 0.55
+# A word is foreign if another language uses it this much more, on the Zipf scale.
+_FOREIGN_LEAD = 1.5
+# One name in so many is enough to learn from.
+_NAME_SAMPLE = 3
 
 
 class Fold(NamedTuple):
@@ -46,7 +51,7 @@ class Lessons:
             word_key(token) for posts in gold for post in posts for token, _ in merged(post)
         }
         self._phrases = {phrase for phrase in self._phrases if " " in phrase}
-        self._types = study.written or self._mined_types()
+        self._types = self._names() | (study.written or self._mined_types())
 
     def counts(self, posts: list[GoldPost]) -> Labels:
         labels = count_labels(posts, self._phrases)
@@ -58,6 +63,22 @@ class Lessons:
 
     def folds(self) -> list[Fold]:
         return list(in_parallel(lambda numbers: self._fold(numbers[0]), range(FOLDS), 1))
+
+    def _names(self) -> Labels:
+        """Names and foreign words, which stay. Those that may lack an accent are left out."""
+        words = self._study.words
+        fold = words.spelling.fold
+        folded = set(map(fold, words.targets))
+        return {
+            key: {key: 1.0}
+            for key, usage in words.raw.items()
+            if words.status.get(key) == REJECTED and fold(key) not in folded
+            if (
+                usage.inside >= 2 and usage.capitalised == usage.inside and key == shorten_runs(key)
+            )
+            or words.foreign_frequency(key) > words.general_frequency(key) + _FOREIGN_LEAD
+            if crc32(key.encode()) % _NAME_SAMPLE == 0
+        }
 
     def _mined_types(self) -> Labels:
         study, words = self._study, self._study.words
@@ -95,7 +116,7 @@ class Lessons:
         for key, readings in self._types.items():
             if _fold_of(key) == number:
                 learn(Query(key, extra, hide_written=True), readings, weight)
-                if study.written and not self.gold:
+                if key in study.written and not self.gold:
                     learn(Query(key, extra), readings, weight)
                 if 0 < study.words.raw.get(key, UNUSED).posts <= _RARE_POSTS:
                     learn(Query(key, extra, hide_written=True, hide_corpus=True), readings, weight)

@@ -39,7 +39,8 @@ def fit_noise(
             kinds = slip_classes(slip, spelling)
             classes.update(kinds)
             patterns.update(slip.patterns())
-            if not {"doubling", "swap"} & set(kinds) and " " not in slip.standard + slip.noisy:
+            spaced = " " in slip.standard + slip.noisy
+            if not ({"doubling", "swap"} & set(kinds) or spaced or slip.noisy.isdigit()):
                 rules[_rule(slip)] += 1
     letters = chances[""] + 1_000
     costs = {name: -log10((classes[name] + 1) / letters / n) for name, n in SLIP_CLASSES.items()}

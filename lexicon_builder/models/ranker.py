@@ -11,7 +11,15 @@ from lexicon_builder.stages import CORES, in_parallel
 from stream_norm.candidates.unseen import LEAST_PROBABILITY
 from stream_norm.pack.lexicon import Candidate
 
-_RISING = ("gold count", "gold share", "written share", "cosine", "context fit", "other gold share")
+_RISING = (
+    "blended share",
+    "gold count",
+    "gold share",
+    "written share",
+    "cosine",
+    "context fit",
+    "other gold share",
+)
 _FALLING = ("cost", "gold kept", "written kept")
 _SETTINGS = {
     "objective": "cross_entropy",
@@ -28,6 +36,7 @@ _SETTINGS = {
     "num_threads": CORES,
     "verbose": -1,
 }
+_WRITTEN, _BLENDED = FEATURES.index("written share"), FEATURES.index("blended share")
 _TREES = 250
 _MOST_CANDIDATES = 4
 _MOST_PROBABILITY = 0.998
@@ -56,8 +65,10 @@ class Ranker:
         if not batch:
             return
         rows = np.concatenate([described.rows for described in batch])
-        predicted = np.asarray(self.trees.predict(rows)) if len(rows) else rows
-        remaining = iter(predicted.tolist())
+        predicted = np.asarray(self.trees.predict(rows)) if len(rows) else np.zeros(0)
+        # Where the written lexicon says that a word depends on context, context must get its say.
+        floors = np.where(rows[:, _WRITTEN] < 1, rows[:, _BLENDED], 0.0)
+        remaining = iter(np.maximum(predicted, floors).tolist())
         for texts, methods, _ in batch:
             chances = [next(remaining) for _ in texts]
             scale = max(sum(chances) / _MOST_PROBABILITY, 1.0)

@@ -15,7 +15,7 @@ from stream_norm.pack.spelling import word_key
 
 # Noise comes in bursts: half of the posts have none, and the others up to 4 times the mean.
 _CAREFUL_SHARE, _MOST_NOISE = 0.5, 4.0
-_TYPO_RATE = 0.006
+_TYPO_RATE, _GLUED_RATE = 0.006, 0.001
 # Writers misspell names less often, and gold seldom corrects them.
 _NAME_DISCOUNT = 0.1
 _LEAST_ACCENT_RATE = 0.002
@@ -39,8 +39,7 @@ class Misspeller:
     def _post(self, symbols: list[str]) -> GoldPost:
         random = self._random
         level = 0.0 if random.random() < _CAREFUL_SHARE else random.uniform(0, _MOST_NOISE)
-        if random.random() < 0.1 + level / 8:
-            symbols = [symbol.lower() for symbol in symbols]
+        lowered = random.random() < 0.05 + level / 8
         if random.random() < 0.2 + level / 6 and len(symbols) > 1 and symbols[-1] == ".":
             symbols = symbols[:-1]
         post: GoldPost = []
@@ -53,9 +52,12 @@ class Misspeller:
             is_name = shape != LOWER and post and self._words.status.get(key) != ACCEPTED
             noisy = self._word(key, level * _NAME_DISCOUNT if is_name else level)
             token = symbol if noisy == key else follow(symbol, shape, noisy)
-            if post and word_key(post[-1][0]) in self._words.spelling.elisions:
-                before, gold_before = post.pop()
-                token, symbol = before + token, gold_before + symbol
+            token = token.lower() if lowered else token
+            before, gold_before = post[-1] if post else ("", "")
+            if word_key(gold_before) in self._words.spelling.elisions:
+                token, symbol = post.pop()[0] + token, gold_before + symbol
+            elif before.isalpha() and token.islower() and random.random() < _GLUED_RATE * level:
+                token, symbol = post.pop()[0] + token, f"{gold_before} {symbol}"
             post.append((token, symbol))
         return post
 

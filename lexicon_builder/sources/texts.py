@@ -74,7 +74,7 @@ def prepare_texts(recipe: Recipe, data: Path, cache: Path) -> Texts:
             texts.write(f"held-out-{name}", lines)
 
     sizes = (recipe.held_out_posts, recipe.lines_per_clean_file)
-    inputs = (stamps(raw), stamps(clean), stamps(prose), recipe.spelling.elisions, sizes)
+    inputs = (stamps(raw), stamps(clean), stamps(prose), list(recipe.spelling.elisions), sizes)
     return Texts(cached(cache, "Tokenizing", inputs, make))
 
 

@@ -47,10 +47,14 @@ class Words:
             public = {*self._general, *self._foreign, *self.clean, *map(word_key, usual.listed)}
             public.update(key for key, usage in self.raw.items() if usage.posts >= LEAST_POSTS)
 
+            def standing(key: str) -> tuple[int, bool]:
+                """The word's status, and whether only a regional dictionary gives it that."""
+                status = usual.status(key)
+                return (status, False) if status else (other.status(key), True)
+
             def look_up(keys: list[str]) -> dict[str, tuple[int, bool]]:
-                usually = zip(keys, map(usual.status, keys), strict=True)
-                found = {k: (it, not it and other.status(k) == ACCEPTED) for k, it in usually}
-                return {key: row for key, row in found.items() if key in public or any(row)}
+                found = zip(keys, map(standing, keys), strict=True)
+                return {key: row for key, row in found if key in public or row[0]}
 
             table: dict[str, tuple[int, bool]] = {}
             keys = [key for key in sorted({*public, *self.raw}) if self._is_plain(key)]
@@ -59,13 +63,11 @@ class Words:
             (folder / "words").write_bytes(orjson.dumps(table))
 
         lists = (stamps(main), stamps(regional), recipe.wordfreq, recipe.foreign)
-        inputs = (texts.folder.name, lists, recipe.spelling.alphabet)
+        inputs = (texts.folder.name, recipe.spelling.alphabet, lists)
         self.folder = cached(cache, "Looking words up", inputs, make)
         table = orjson.loads((self.folder / "words").read_bytes())
-        self.regional = {key for key, (status, other) in table.items() if other and not status}
-        self.status: dict[str, int] = {
-            key: ACCEPTED if key in self.regional else row[0] for key, row in table.items()
-        }
+        self.regional = {key for key, (status, other) in table.items() if status and other}
+        self.status: dict[str, int] = {key: status for key, (status, _) in table.items()}
         self.status |= dict.fromkeys(self.spelling.elisions, ACCEPTED)
         self.standard = {
             key for key, status in self.status.items() if status and not self._is_suspect(key)
@@ -95,7 +97,11 @@ class Words:
         return (raw.capitalised + clean.capitalised) / inside if inside else -1.0
 
     def general_frequency(self, key: str) -> float:
-        return _zipf(self._general.get(key.casefold(), 0.0))
+        return _zipf(self._general_share(key))
+
+    def _general_share(self, key: str) -> float:
+        """wordfreq counts `muß` as `muss`, which says nothing about a regional spelling."""
+        return self._general.get(key if key in self.regional else key.casefold(), 0.0)
 
     def foreign_frequency(self, key: str) -> float:
         return _zipf(self._foreign.get(key, 0.0))
@@ -104,7 +110,7 @@ class Words:
         """On the Zipf scale, over all sources."""
         uses = self.raw.get(key, UNUSED).uses + self.clean.get(key, UNUSED).uses
         own = uses / (self.raw_total + self.clean_total)
-        return _zipf((own + self._general.get(key.casefold(), 0.0)) / 2)
+        return _zipf((own + self._general_share(key)) / 2)
 
     @cached_property
     def targets(self) -> dict[str, float]:
@@ -146,5 +152,7 @@ def _frequencies(languages: list[str], limit: int | None) -> dict[str, float]:
         except LookupError as error:
             raise SettingsError(f"wordfreq has no list for {lang!r}") from error
         for word, share in list(table.items())[:limit]:
-            shares[word] = max(share, shares.get(word, 0.0))
+            # wordfreq writes every longer number as zeros.
+            if "00" not in word:
+                shares[word] = max(share, shares.get(word, 0.0))
     return shares

@@ -96,11 +96,11 @@ def split(word: str, search: Search) -> list[str]:
     for cut in range(1, len(word)):
         head, tail = word[:cut], word[cut:]
         if _is_part(tail, search):
-            if _is_part(head, search):
+            if _is_part(head, search) and f"{head}'" not in search.spelling.elisions:
                 found.append(f"{head} {tail}")
             if f"{head}'" in search.spelling.elisions:
-                found.append(f"{head}'{tail}")
-    return found
+                found.append(search.spelling.with_elision(f"{head}'", tail))
+    return [phrase for phrase in found if phrase]
 
 
 def _is_part(word: str, search: Search) -> bool:
@@ -126,6 +126,9 @@ METHODS: Final = list(GENERATORS)
 def propose(word: str, search: Search, methods: list[str]) -> dict[str, int]:
     """Each candidate, with one bit set for each of METHODS that found it."""
     proposals: dict[str, int] = {}
+    # A digit is part of a name or a code, unless a rule reads it as letters.
+    if not word.isalpha() and any(map(str.isdigit, word)):
+        methods = [method for method in methods if method == "rewrite"]
     for method in methods:
         bit = 1 << METHODS.index(method)
         for found in GENERATORS[method](word, search):

@@ -13,12 +13,16 @@ _LOOKALIKES: Final = str.maketrans("€@$01345", "easoieas")
 _DISGUISED: Final = re.compile(r"[^\W\d]+(?:[€@$]+[^\W\d]+|[01345]+[^\W\d]+)+")
 # `b4u` and `m1a` are codes more often than words.
 _SHORTEST_WITH_DIGITS: Final = 4
+# These mean something: `nº`, `m²`.
+_RAISED: Final = frozenset("ªº¹²³ᵉʳᵈᵗʰ")
 _SMALL_CAPITALS: Final = frozenset("ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘʀꜱᴛᴜᴠᴡʏᴢ")
 
 
 def plain_letters(word: str, spelling: Spelling) -> str:
     """Undo ligatures and styled letters, keeping case: `ﬁne`, `𝐇𝐢`, `ｗｏｗ`, `ʜᴇʏ`."""
     if word.isascii() or spelling.letters.issuperset(word):
+        return word
+    if not _RAISED.isdisjoint(word):
         return word
     plain = unicodedata.normalize("NFKC", word)
     return "".join([anyascii(one).lower() if one in _SMALL_CAPITALS else one for one in plain])

@@ -21,6 +21,8 @@ FACTS: Final = [
     "an accent or apostrophe elsewhere",
     "looks edited",
     "is a number",
+    "beside a noisy word",
+    "a letter beside a noisy word",
 ]
 _SENTENCE_ENDS: Final = frozenset('.!?…:"(-')
 _ASIDES: Final = frozenset({USER, URL, EMOTICON, TAG})
@@ -99,4 +101,6 @@ class PostFacts:
             facts.append(11)
         if unit.text.isdigit():
             facts.append(13)
+        if other_noisy and any(one.word is not None and one.word.noisy for one in neighbours):
+            facts.append(14 if len(unit.text) > 1 else 15)
         return [fact + len(FACTS) for fact in facts] if word.standard else facts

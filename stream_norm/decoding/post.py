@@ -73,12 +73,10 @@ class Post:
                 words.is_listed(phrase) and not any(map(words.is_overridden, keys[:size]))
             ):
                 return words.get(phrase), size
-        spelling = words.pack.spelling
-        clitics = spelling.conventions.clitics
-        if len(keys) > 1 and keys[0] in clitics and keys[1] not in clitics:
-            host = keys[1]
-            if host[0] in spelling.letters and not any(map(words.is_overridden, keys[:2])):
-                return words.rewritten(f"{keys[0]} {host}", keys[0] + host, "merge"), 2
+        if len(keys) > 1 and not any(map(words.is_overridden, keys[:2])):
+            word = words.joined(keys[0], keys[1])
+            if word is not None:
+                return word, 2
         return None, 1
 
 

@@ -59,6 +59,7 @@ class Units:
         self._phrase_starts: set[str] = set()
         if words is not None:
             self._phrase_starts.update(words.pack.spelling.conventions.clitics)
+            self._phrase_starts.update([elision[:-1] for elision in words.pack.spelling.elisions])
             self._phrase_starts.update([key.split()[0] for key in words.listed_phrases()])
 
     def of_chunk(self, chunk: str) -> list[Unit]:
@@ -109,14 +110,26 @@ class Units:
             kind, text = token.kind, token.text
             if words is not None and (kind == WORD or (kind == NUMBER and words.is_listed(text))):
                 editable = len(tokens) == 1 or _stands_alone(tokens, number)
-                start = offset
-                for part in words.pack.spelling.split_elision(text):
-                    units.append(self._of_written(start, part, editable, words))
-                    start += len(part)
+                parts = words.pack.spelling.split_elision(text)
+                if len(parts) == 1 or words.is_listed(word_key(text)):
+                    units.append(self._of_written(offset, text, editable, words))
+                else:
+                    units += self._of_elided(offset, parts[0], parts[1], editable, words)
             elif kind != SPACE:
                 units.append(self.of_token(offset, token))
             offset += len(text)
         return units
+
+    def _of_elided(
+        self, offset: int, elision: str, host: str, editable: bool, words: WordTypes
+    ) -> list[Unit]:
+        word = words.unelided(word_key(elision), word_key(host)) if host.islower() else None
+        if word is not None:
+            return [self.of_word(offset, elision + host, word, editable)]
+        return [
+            self._of_written(offset, elision, False, words),
+            self._of_written(offset + len(elision), host, editable, words),
+        ]
 
     def _of_written(self, offset: int, text: str, editable: bool, words: WordTypes) -> Unit:
         key = word_key(text)
@@ -163,6 +176,8 @@ def _stands_alone(tokens: list[Token], number: int) -> bool:
     short = len(tokens[number].text) <= _LONGEST_CLIPPED
     if number > 0:
         before = tokens[number - 1]
+        if short and before.text == ".":
+            return False
         if not _is_boundary(before.kind, before.text[-1], short, _OPENERS, _PARTIAL_BEFORE):
             return False
     if number + 1 < len(tokens):

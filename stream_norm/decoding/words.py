@@ -9,7 +9,7 @@ from stream_norm.candidates.unseen import UnseenWords
 from stream_norm.pack.guards import GuardLists, Guards
 from stream_norm.pack.lexicon import Candidate
 from stream_norm.pack.pack import Pack
-from stream_norm.pack.vocabulary import STANDARD, UNSEEN
+from stream_norm.pack.vocabulary import STANDARD, STANDING, UNSEEN, VARIANT
 
 # Context can overturn a prior of 1 in 500 for no change, but not a smaller one.
 _LEAST_KEEP: Final = 0.002
@@ -19,6 +19,8 @@ _SETTLED: Final = 0.98
 RULE_PROBABILITY: Final = 0.99
 # Zipf frequency from which a disguised word is believed: `d00d`, but not `r2d2`.
 _DISGUISED_FREQUENCY: Final = 3.5
+# log10 of how much likelier a word must be after an elision than anywhere.
+_LEAST_ASSOCIATION: Final = -0.5
 _CACHED_TYPES: Final = 50_000
 # Longer strings are rarely seen twice, and would make the caches' size unbounded.
 LONGEST_CACHED: Final = 64
@@ -50,7 +52,7 @@ class WordType:
         for reading in readings:
             if reading.probability > self.best.probability:
                 self.best = reading
-        self.standard = traits[STANDARD] == 1
+        self.standard = traits[STANDING] == STANDARD
         self.noisy = self.best is not readings[0]
         self.settled = self.best.probability >= _SETTLED
         # Whether the writer took the trouble of an accent or an apostrophe.
@@ -86,19 +88,45 @@ class WordTypes:
             self._cache[key] = word
         return word
 
-    def rewritten(self, key: str, form: str, method: str) -> WordType:
-        """The type of a word that a rule says is another way to write `form`."""
-        traits = self.pack.vocabulary.traits(form)
-        return self._make(key, traits, self._through(key, self.get(form), method))
+    def joined(self, head: str, host: str) -> WordType | None:
+        """The type of a word that was parted from its clitic or its elision: `و هو`, `l ami`."""
+        spelling = self.pack.spelling
+        key = f"{head} {host}"
+        if head in spelling.conventions.clitics:
+            if host in spelling.conventions.clitics or host[0] not in spelling.letters:
+                return None
+            word = self.get(head + host)
+            return self._make(key, word.traits, self._through(key, word, "merge"))
+        elision = f"{head}'"
+        if elision not in spelling.elisions or not spelling.elides_before(host):
+            return None
+        word = self.get(host)
+        # A lone letter may be a word of its own, as in `c ouf`: the pair must be a usual one.
+        model, symbols = self.pack.language_model, word.best.symbols
+        chance = model.score(f"{elision} {symbols}") - model.score(elision)
+        if chance - self.pack.vocabulary.log_share(symbols) < _LEAST_ASSOCIATION:
+            return None
+        return self._make(key, word.traits, self._through(key, word, "merge", elision))
+
+    def unelided(self, elision: str, host: str) -> WordType | None:
+        """The type of a word that is elided as in speech: `j'suis`."""
+        spelling = self.pack.spelling
+        word = self.get(host)
+        if spelling.elides_before(host) or not (word.standard and spelling.elisions[elision]):
+            return None
+        key, full = elision + host, f"{spelling.elisions[elision]} "
+        return self._make(key, UNSEEN, self._through(key, word, "split", full))
 
     def _candidates(self, key: str, traits: bytes, capitalised: bool) -> list[Candidate]:
         pack = self.pack
         if key in self._overrides:
             standard = self._overrides[key]
             return [] if standard == key else [Candidate(standard, 1.0, "override")]
+        if key in self.guards.expand:
+            return [Candidate(self.guards.expand[key], RULE_PROBABILITY, "lexicon")]
         if key in pack.lexicon.entries:
             found = pack.lexicon.candidates(key)
-        elif traits[STANDARD] or not pack.spelling.may_change(key):
+        elif traits[STANDING] == STANDARD or not pack.spelling.may_change(key):
             return []
         elif (form := undisguised(key)) != key and self._is_familiar(form):
             return self._through(key, self.get(form), "transliteration")
@@ -113,11 +141,12 @@ class WordTypes:
             self.is_listed(key) and self.get(key).noisy
         )
 
-    def _through(self, key: str, word: WordType, method: str) -> list[Candidate]:
+    def _through(self, key: str, word: WordType, method: str, head: str = "") -> list[Candidate]:
+        """The readings of `word`, after `head`, as candidates for a word that a rule links to it."""
         return [
-            Candidate(reading.text, reading.probability * RULE_PROBABILITY, method)
+            Candidate(head + reading.text, reading.probability * RULE_PROBABILITY, method)
             for reading in word.readings
-            if self.guards.allow(key, reading.text)
+            if reading.text in key.split() or self.guards.allow(key, reading.text)
         ]
 
     def _make(self, key: str, traits: bytes, candidates: list[Candidate]) -> WordType:
@@ -128,6 +157,8 @@ class WordTypes:
             readings.append(Reading(text, probability, method, spelling.symbols(text.lower())))
             keep.probability = max(keep.probability - probability, _LEAST_KEEP)
         if candidates:
+            if traits[STANDING] == VARIANT and " " not in key:
+                keep.symbols = readings[1].symbols
             for reading in readings:
                 self._weigh(key, reading)
         marked = not (key.isascii() and key.isalpha()) and spelling.fold(key) != key

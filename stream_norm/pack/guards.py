@@ -10,11 +10,14 @@ class GuardLists:
     never: list[str] = field(default_factory=list)
     keep: list[str] = field(default_factory=list)
     negations: list[str] = field(default_factory=list)
+    # Abbreviations that the gold keeps, but that hide a negation from whoever reads the output.
+    expand: dict[str, str] = field(default_factory=dict)
 
 
 class Guards:
     def __init__(self, lists: GuardLists, spelling: Spelling) -> None:
         self.keep = frozenset(lists.keep)
+        self.expand = lists.expand
         self._never = frozenset(lists.never)
         self._negations = frozenset(lists.negations)
         self._spelling = spelling

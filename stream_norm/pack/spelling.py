@@ -41,7 +41,8 @@ class Conventions:
     keyboard: list[str]
     folds: dict[str, str] = field(default_factory=dict)
     sounds: dict[str, str] = field(default_factory=dict)
-    elisions: list[str] = field(default_factory=list)
+    elisions: dict[str, str] = field(default_factory=dict)
+    elided_before: str = ""
     clitics: list[str] = field(default_factory=list)
     compound_links: list[str] = field(default_factory=list)
     frozen_marks: str = ""
@@ -52,7 +53,8 @@ class Spelling:
         self.conventions = conventions
         self.letters = frozenset(conventions.alphabet)
         self.vowels = frozenset(conventions.vowels)
-        self.elisions = frozenset(conventions.elisions)
+        self.elisions = conventions.elisions
+        self._elided_before = frozenset(conventions.elided_before)
         self.adjacent_keys = _adjacent_keys(conventions.keyboard)
         self._frozen_marks = frozenset(conventions.frozen_marks)
         bare = {letter: unicodedata.normalize("NFD", letter)[0] for letter in self.letters}
@@ -73,6 +75,15 @@ class Spelling:
             if 0 < cut < len(word) and word_key(word[:cut]) in self.elisions:
                 return [word[:cut], word[cut:]]
         return [word]
+
+    def elides_before(self, word: str) -> bool:
+        return word[0] in self._elided_before
+
+    def with_elision(self, elision: str, word: str) -> str:
+        """`j'ai`, but `je suis`; empty if the full form is not known."""
+        if self.elides_before(word):
+            return elision + word
+        return self.elisions[elision] and f"{self.elisions[elision]} {word}"
 
     def symbols(self, phrase: str) -> str:
         """A standard word or phrase as the language model writes it."""

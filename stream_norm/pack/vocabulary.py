@@ -9,12 +9,16 @@ from numpy.typing import NDArray
 from stream_norm.pack.language_model import UNKNOWN
 
 # The columns of the table of traits.
-STANDARD: Final = 0  # 1 if a dictionary accepts the word
+STANDING: Final = 0  # STANDARD, VARIANT, or 0
 RARITY: Final = 1  # -log10 of its share of the language model's corpus, in RARITY_STEPs; 0 if none
 CASE_HABIT: Final = 2  # how often it is capitalised inside a sentence, as a class
 NEXT_HABIT: Final = 3  # how often the word after it is, as a class
 TRAITS: Final = 4
 RARITY_STEP: Final = 1 / 30
+
+STANDARD: Final = 1
+# A word that has no meaning but that of its standard form, even where it is left as it is: `tho`.
+VARIANT: Final = 2
 
 UNSEEN: Final = bytes(TRAITS)
 
@@ -35,7 +39,7 @@ class Vocabulary:
         return self._rows[number * TRAITS : (number + 1) * TRAITS]
 
     def is_standard(self, word: str) -> bool:
-        return self.traits(word)[STANDARD] == 1
+        return self.traits(word)[STANDING] == STANDARD
 
     def log_share(self, word: str) -> float:
         """The log10 probability of a word out of context."""
