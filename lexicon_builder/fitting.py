@@ -1,5 +1,6 @@
 """The stages that depend on gold: from a study of the text to a pack in memory."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
@@ -24,7 +25,7 @@ from stream_norm.normalizer import Normalizer
 from stream_norm.pack.guards import GuardLists
 from stream_norm.pack.lexicon import Candidate, make_lexicon
 from stream_norm.pack.pack import Pack
-from stream_norm.pack.vocabulary import CASE_HABIT
+from stream_norm.pack.vocabulary import CASE_HABIT, trait
 
 # An unseen word is seldom a misspelling of a rarer word than these, and the index grows with them.
 _RUN_TIME_TARGETS = 40_000
@@ -33,6 +34,8 @@ _RANKER_FOLDS = 3
 _OTHER_GOLD_WEIGHT, _SYNTHETIC_WEIGHT = 0.4, 0.25
 # A rare word gets an entry only if context has a fair chance to make it an edit.
 _RARE_FREQUENCY, _RARE_LEAST_PROBABILITY = 2.5, 0.1
+_MARKED_PROBABILITY = 0.8
+_PLAIN_WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")
 
 
 def fit_pack(study: Study, gold: list[list[GoldPost]], only: set[str] | None = None) -> Pack:
@@ -53,11 +56,13 @@ def fit_pack(study: Study, gold: list[list[GoldPost]], only: set[str] | None = N
         pack = _with_context(pack, study, lessons, folds)
     with step("Ranking the vocabulary"):
         labelled = [study.written, *map(lessons.counts, gold)]
-        keys = {*study.words.status, *[key for one in labelled for key, _, _ in changes(one)]}
+        keys = {key for key in study.words.status if _PLAIN_WORD.fullmatch(key)}
+        keys.update(key for one in labelled for key, _, _ in changes(one))
         if only is not None:
             keys = {key for key in keys if key in only or not key.isalpha()}
         table = ranker.table(evidence, map(Query, sorted(keys)))
         table = {key: _entry(key, found, study) for key, found in table.items()}
+        table = _with_apostrophes(table) | table
         if study.recipe.restore_hyphens:
             table = hyphenated_phrases(study) | table
     results = [candidate.text for found in table.values() for candidate in found]
@@ -124,10 +129,23 @@ def _entry(key: str, found: list[Candidate], study: Study) -> list[Candidate]:
     return found
 
 
+def _with_apostrophes(table: dict[str, list[Candidate]]) -> dict[str, list[Candidate]]:
+    """Entries for the words whose missing letters an apostrophe marks: `goin'`, `'em`."""
+    marked: dict[str, list[Candidate]] = {}
+    for key, found in table.items():
+        if len(key) > 1 and found and found[0].probability >= _MARKED_PROBABILITY:
+            best = found[0]
+            if best.text[:-1] == key:
+                marked[f"{key}'"] = [best]
+            elif best.text.endswith(key) and best.method == "lexicon":
+                marked[f"'{key}"] = [best]
+    return marked
+
+
 def _with_inner_capitals(text: str, study: Study) -> str:
     """`zu Hause`. The first word's case is decided in context."""
     first, *rest = text.split(" ")
-    nouns = [study.vocabulary.traits(word)[CASE_HABIT] == NOUN_HABIT for word in rest]
+    nouns = [trait(study.vocabulary.traits(word), CASE_HABIT) == NOUN_HABIT for word in rest]
     return " ".join(
         [first, *[w.title() if noun else w for w, noun in zip(rest, nouns, strict=True)]]
     )

@@ -11,7 +11,7 @@ from stream_norm.decoding.editor import Editor
 from stream_norm.errors import BadInputError, PackError, SettingsError
 from stream_norm.pack.locations import shipped_pack
 from stream_norm.pack.pack import Pack, load_pack
-from stream_norm.text.edits import Result, apply_edits
+from stream_norm.text.edits import Result
 from stream_norm.text.masks import Masks
 from stream_norm.text.tokens import WORD, Span
 
@@ -72,9 +72,9 @@ class Normalizer:
 
     def normalize(self, text: str, spans: Sequence[Span] = ()) -> Result:
         """Normalize one post. `spans` are users and links that its feed has marked."""
-        self._check(text)
-        edits = self.editor.edits(self.editor.read_text(text, spans))
-        return Result(apply_edits(text, edits) if edits else text, edits)
+        if type(text) is not str or len(text) > self._max_characters:
+            text = self._checked(text)
+        return self.editor.normalize(text, spans)
 
     def normalize_batch(self, texts: Iterable[str]) -> list[Result]:
         if isinstance(texts, str):
@@ -84,7 +84,7 @@ class Normalizer:
     def normalize_tokens(self, tokens: Sequence[str]) -> list[str]:
         """One result for each token, with no masking. The later tokens of a merge are empty."""
         post = self.editor.read_tokens(list(tokens))
-        self._check(post.text)
+        self._checked(post.text)
         starts = list(accumulate([len(token) + 1 for token in tokens], initial=0))
         results = list(tokens)
         for edit in reversed(self.editor.edits(post)):
@@ -96,7 +96,7 @@ class Normalizer:
                 results[first : last + 1] = [head + edit.to + tail] + [""] * (last - first)
         return results
 
-    def _check(self, text: object) -> None:
+    def _checked(self, text: object) -> str:
         if not isinstance(text, str):
             raise TypeError(f"a post must be a str, not {type(text).__name__}")
         if len(text) > self._max_characters:
@@ -104,3 +104,4 @@ class Normalizer:
                 f"the post has {len(text):,} characters, "
                 f"and max_characters is {self._max_characters:,}"
             )
+        return str(text)

@@ -5,7 +5,7 @@ from typing import Final
 from stream_norm.decoding.facts import starts_sentence
 from stream_norm.decoding.shapes import LOWER, UPPER, in_shape
 from stream_norm.decoding.units import Unit
-from stream_norm.pack.vocabulary import CASE_HABIT, NEXT_HABIT, UNSEEN, Vocabulary
+from stream_norm.pack.vocabulary import CASE_HABIT, NEXT_HABIT, UNSEEN, Vocabulary, trait
 from stream_norm.text.edits import Edit
 from stream_norm.text.tokens import USER, WORD
 
@@ -23,14 +23,14 @@ _INSIDE: Final = 6
 def case_cells(units: list[Unit], edits: list[Edit | None], vocabulary: Vocabulary) -> list[int]:
     """The cell of each unit once its edit is made, or -1 if its case must stay."""
     places = _places(units)
-    traits: list[bytes] = []
+    traits: list[int] = []
     lacking: list[int] = []
     for number, unit in enumerate(units):
         word, edit = unit.word, edits[number]
         row = UNSEEN if word is None else word.traits
         if word is not None and edit is not None:
             row = vocabulary.traits(edit.to.lower().split()[0])
-        needed = places[number] <= _LAST_SENTENCE_START or row[CASE_HABIT] == NOUN_HABIT
+        needed = places[number] <= _LAST_SENTENCE_START or trait(row, CASE_HABIT) == NOUN_HABIT
         traits.append(row)
         lacking.append(int(word is not None and unit.shape == LOWER and needed))
     style, all_lacking = _style(units, places), sum(lacking)
@@ -41,11 +41,14 @@ def case_cells(units: list[Unit], edits: list[Edit | None], vocabulary: Vocabula
             continue
         following = 0
         if number + 1 < len(units) and units[number + 1].word is not None:
-            noun = units[number + 1].shape != LOWER or traits[number + 1][CASE_HABIT] == NOUN_HABIT
+            noun = (
+                units[number + 1].shape != LOWER
+                or trait(traits[number + 1], CASE_HABIT) == NOUN_HABIT
+            )
             following = 2 if noun else 1
         cell = unit.shape * DIMENSIONS[1] + places[number]
-        cell = cell * DIMENSIONS[2] + traits[number][CASE_HABIT]
-        cell = cell * DIMENSIONS[3] + (traits[number - 1][NEXT_HABIT] if number else 0)
+        cell = cell * DIMENSIONS[2] + trait(traits[number], CASE_HABIT)
+        cell = cell * DIMENSIONS[3] + (trait(traits[number - 1], NEXT_HABIT) if number else 0)
         cell = (cell * DIMENSIONS[4] + following) * DIMENSIONS[5] + style
         cells.append(cell * DIMENSIONS[6] + min(all_lacking - lacking[number], 2))
     return cells

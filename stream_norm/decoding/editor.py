@@ -1,6 +1,7 @@
 """From a post to its edits."""
 
 from collections.abc import Mapping, Sequence
+from typing import final
 
 from stream_norm.decoding.casing import case_cells, recased
 from stream_norm.decoding.context import posteriors
@@ -9,11 +10,12 @@ from stream_norm.decoding.shapes import UPPER
 from stream_norm.decoding.units import Unit, Units
 from stream_norm.decoding.words import WordTypes
 from stream_norm.pack.pack import Pack
-from stream_norm.text.edits import Edit
+from stream_norm.text.edits import Edit, Result, apply_edits, new_edit, new_result
 from stream_norm.text.masks import Masks
 from stream_norm.text.tokens import Span
 
 
+@final
 class Editor:
     def __init__(
         self,
@@ -45,13 +47,20 @@ class Editor:
             post.join_phrases(self._units, self._words)
         return post
 
+    def normalize(self, text: str, spans: Sequence[Span]) -> Result:
+        edits = self.edits(self.read_text(text, spans))
+        return new_result((apply_edits(text, edits) if edits else text, edits))
+
     def edits(self, post: Post) -> list[Edit]:
         placed: list[Edit] = []
         for number, edit in enumerate(self.unit_edits(post.units)):
             if edit is not None:
                 start = post.starts[number]
-                # Edit's own constructor takes three times as long.
-                placed.append(tuple.__new__(Edit, (start, start + edit.end, *edit[2:])))
+                _, size, kind, original, to, method, confidence, polarity = edit
+                end = start + size
+                placed.append(
+                    new_edit((start, end, kind, original, to, method, confidence, polarity))
+                )
         return placed
 
     def unit_edits(self, units: list[Unit]) -> list[Edit | None]:

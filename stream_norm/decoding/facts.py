@@ -1,10 +1,12 @@
 """Facts about a token and its post that make a change more or less likely."""
 
-from typing import Final
+from typing import Final, final
+
+from mypy_extensions import mypyc_attr
 
 from stream_norm.decoding.shapes import LOWER, TITLE, UPPER
 from stream_norm.decoding.units import Unit
-from stream_norm.text.tokens import EMOTICON, NUMBER, TAG, URL, USER, WORD
+from stream_norm.text.tokens import NUMBER, WORD
 
 FACTS: Final = [
     "always",
@@ -25,7 +27,6 @@ FACTS: Final = [
     "a letter beside a noisy word",
 ]
 _SENTENCE_ENDS: Final = frozenset('.!?…:"(-')
-_ASIDES: Final = frozenset({USER, URL, EMOTICON, TAG})
 _FULL_STOPS: Final = frozenset('.!?"')
 
 
@@ -33,9 +34,11 @@ def starts_sentence(units: list[Unit], position: int) -> bool:
     if position == 0:
         return True
     before = units[position - 1]
-    return before.symbols in _SENTENCE_ENDS or before.kind in _ASIDES
+    return before.word is None and (before.aside or before.symbols in _SENTENCE_ENDS)
 
 
+@final
+@mypyc_attr(acyclic=True)
 class PostFacts:
     def __init__(self, units: list[Unit]) -> None:
         self._units = units
@@ -48,13 +51,13 @@ class PostFacts:
         for unit in units:
             word = unit.word
             if word is None:
-                asides += unit.kind in _ASIDES
+                asides += unit.aside
                 continue
             self.words += 1
             self._marked += word.marked
             if unit.shape != LOWER:
                 self.capitalised += 1
-            if word.noisy:
+            if word.change is not None:
                 self._noisy += unit.editable
             elif not word.standard and unit.shape == LOWER:
                 self._unknown += 1
@@ -90,7 +93,7 @@ class PostFacts:
             one.kind == NUMBER or (one.kind == WORD and one.text.isdigit()) for one in neighbours
         ):
             facts.append(7)
-        other_noisy = self._noisy - word.noisy
+        other_noisy = self._noisy - (word.change is not None)
         if other_noisy > 0:
             facts.append(8 if other_noisy == 1 else 9)
         elif self._edited:
@@ -101,6 +104,6 @@ class PostFacts:
             facts.append(11)
         if unit.text.isdigit():
             facts.append(13)
-        if other_noisy and any(one.word is not None and one.word.noisy for one in neighbours):
+        if other_noisy and any(one.is_noisy() for one in neighbours):
             facts.append(14 if len(unit.text) > 1 else 15)
         return [fact + len(FACTS) for fact in facts] if word.standard else facts

@@ -1,8 +1,11 @@
 """A post as a row of units, with phrases joined."""
 
 from collections.abc import Sequence
-from typing import Final
+from typing import Final, final
 
+from mypy_extensions import mypyc_attr
+
+from stream_norm.decoding.shapes import shape_of
 from stream_norm.decoding.units import Unit, Units
 from stream_norm.decoding.words import WordType, WordTypes
 from stream_norm.text.tokenizer import split_chunks
@@ -11,36 +14,43 @@ from stream_norm.text.tokens import Span, Token
 LONGEST_PHRASE: Final = 8
 
 
+@final
+@mypyc_attr(acyclic=True)
 class Post:
     def __init__(self, text: str) -> None:
         self.text = text
         self.units: list[Unit] = []
         self.starts: list[int] = []
+        self._may_have_phrase = False
 
     def add_chunks(self, chunks: list[str], position: int, source: Units) -> None:
+        leader: WordType | None = None
         for chunk in chunks:
-            for unit in source.of_chunk(chunk):
+            unit = source.of_chunk(chunk)
+            while unit is not None:
+                if leader is not None and _may_follow(unit, leader):
+                    self._may_have_phrase = True
+                leader = unit.word if unit.starts_phrase else None
                 self.units.append(unit)
                 self.starts.append(position + unit.offset)
+                unit = unit.following
             position += len(chunk) + 1
 
     def add_text(self, spans: Sequence[Span], source: Units) -> None:
         """Add the whole text. Spans that overlap become one mask."""
         text = self.text
         position = 0
-        for start, end, kind in _disjoint(spans, len(text)) if spans else []:
-            self.add_chunks(split_chunks(text[position:start]), position, source)
-            self.units.append(source.of_token(0, Token(kind, text[start:end])))
-            self.starts.append(start)
-            position = end
+        if spans:
+            for start, end, kind in _disjoint(spans, len(text)):
+                self.add_chunks(split_chunks(text[position:start]), position, source)
+                self.units.append(source.of_token(0, Token(kind, text[start:end])))
+                self.starts.append(start)
+                position = end
         self.add_chunks(split_chunks(text[position:]), position, source)
 
     def join_phrases(self, source: Units, words: WordTypes) -> None:
         """Make one unit of each listed phrase, and of each clitic and the word after it."""
-        for unit in self.units:
-            if unit.starts_phrase:
-                break
-        else:
+        if not self._may_have_phrase:
             return
         units: list[Unit] = []
         starts: list[int] = []
@@ -52,7 +62,8 @@ class Post:
                 if word is not None:
                     last = first + size - 1
                     end = self.starts[last] + len(self.units[last].text)
-                    unit = source.of_word(0, self.text[start:end], word, editable=True)
+                    text = self.text[start:end]
+                    unit = source.of_word(0, text, word, True, shape_of(text))
             units.append(unit)
             starts.append(start)
             first += size
@@ -78,6 +89,10 @@ class Post:
             if word is not None:
                 return word, 2
         return None, 1
+
+
+def _may_follow(unit: Unit, leader: WordType) -> bool:
+    return unit.word is not None and (not leader.followers or unit.word.key in leader.followers)
 
 
 def _disjoint(spans: Sequence[Span], length: int) -> list[Span]:

@@ -12,7 +12,7 @@ def shape_of(word: str) -> int:
     if word.islower() or word == word.lower():
         return LOWER
     rest = word[1:]
-    if rest == rest.lower():
+    if rest.islower() or rest == rest.lower():
         return TITLE
     return UPPER if word.isupper() else MIXED
 

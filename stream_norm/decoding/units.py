@@ -1,6 +1,8 @@
 """Units: the tokens of a chunk of text, each with all that is known of it out of context."""
 
-from typing import Final
+from typing import Final, final
+
+from mypy_extensions import mypyc_attr
 
 from stream_norm.candidates.transliteration import plain_letters, romanized
 from stream_norm.decoding.shapes import LOWER, follow, shape_of
@@ -13,10 +15,20 @@ from stream_norm.decoding.words import (
 )
 from stream_norm.pack.language_model import symbol_of
 from stream_norm.pack.spelling import word_key
-from stream_norm.text.edits import Edit
-from stream_norm.text.masks import Masks
+from stream_norm.text.edits import Edit, new_edit
+from stream_norm.text.masks import Masks, mask_edit
 from stream_norm.text.tokenizer import tokenize_chunk
-from stream_norm.text.tokens import EMOTICON, NUMBER, PUNCTUATION, SPACE, WORD, Token
+from stream_norm.text.tokens import (
+    EMOTICON,
+    NUMBER,
+    PUNCTUATION,
+    SPACE,
+    TAG,
+    URL,
+    USER,
+    WORD,
+    Token,
+)
 
 # About 30 MB when full; the 100,000 most recent chunks cover nine in ten of a feed's.
 _CACHED_CHUNKS: Final = 100_000
@@ -27,8 +39,11 @@ _PARTIAL_AFTER: Final = frozenset("'’´`…-_\\@$%=+^")
 _OPENERS: Final = frozenset('("“„«,.!?…')
 _CLOSERS: Final = frozenset(',.!?;"”»…،؟')
 _LONGEST_CLIPPED: Final = 2
+_ASIDES: Final = frozenset({USER, URL, EMOTICON, TAG})
 
 
+@final
+@mypyc_attr(acyclic=True)
 class Unit:
     def __init__(self, offset: int, text: str, kind: str, symbols: str) -> None:
         self.offset = offset
@@ -43,8 +58,16 @@ class Unit:
         self.editable = False
         self.ambiguous = False
         self.starts_phrase = False
+        # Whether it stands outside the sentence, as a link does.
+        self.aside = False
+        # The next unit of its chunk. A chain is quicker to walk than a list for each chunk.
+        self.following: Unit | None = None
+
+    def is_noisy(self) -> bool:
+        return self.word is not None and self.word.change is not None
 
 
+@final
 class Units:
     """Makes and caches the units of chunks. Without `words` it only masks."""
 
@@ -55,54 +78,54 @@ class Units:
         self._masks = masks
         self._min_confidence = min_confidence
         self._romanize = romanize
-        self._cache: dict[str, list[Unit]] = {}
-        self._phrase_starts: set[str] = set()
-        if words is not None:
-            self._phrase_starts.update(words.pack.spelling.conventions.clitics)
-            self._phrase_starts.update([elision[:-1] for elision in words.pack.spelling.elisions])
-            self._phrase_starts.update([key.split()[0] for key in words.listed_phrases()])
+        self._cache: dict[str, Unit] = {}
 
-    def of_chunk(self, chunk: str) -> list[Unit]:
-        units = self._cache.get(chunk)
-        if units is None:
-            units = self._analyse(tokenize_chunk(chunk))
-            if len(chunk) <= LONGEST_CACHED:
+    def of_chunk(self, chunk: str) -> Unit | None:
+        """The first unit of the chunk."""
+        first = self._cache.get(chunk)
+        if first is None and chunk:
+            for unit in reversed(self._analyse(tokenize_chunk(chunk))):
+                unit.following = first
+                first = unit
+            if first is not None and len(chunk) <= LONGEST_CACHED and first.kind != URL:
                 if len(self._cache) >= _CACHED_CHUNKS:
                     self._cache.clear()
-                self._cache[chunk] = units
-        return units
+                self._cache[chunk] = first
+        return first
 
     def of_token(self, offset: int, token: Token) -> Unit:
         """The unit of a token that is not a word."""
         unit = Unit(offset, token.text, token.kind, symbol_of(token))
         if token.kind != PUNCTUATION:
-            unit.edit = self._masks.edit(token, 0)
+            unit.aside = token.kind in _ASIDES
+            unit.edit = mask_edit(self._masks, token)
         return unit
 
-    def of_word(self, offset: int, text: str, word: WordType, editable: bool) -> Unit:
-        unit = Unit(offset, text, WORD, word.best.symbols if editable else word.key)
+    def of_word(self, offset: int, text: str, word: WordType, editable: bool, shape: int) -> Unit:
+        unit = Unit(offset, text, WORD, word.symbols if editable else word.key)
         unit.word = word
-        unit.shape = shape_of(text)
-        unit.editable = editable
-        unit.starts_phrase = editable and word.key in self._phrase_starts
-        if editable and len(word.readings) > 1:
+        unit.shape = shape
+        if editable:
+            change = word.change
+            unit.editable = True
+            unit.starts_phrase = word.followers is not None
             # A capital may mark a name, which only the context can tell.
-            doubtful = unit.shape != LOWER and word.noisy and word.best.method != "override"
+            doubtful = change is not None and shape != LOWER and change.method != "override"
             unit.ambiguous = doubtful or not word.settled
-            if word.noisy and not unit.ambiguous:
-                unit.edit = self.word_edit(text, unit.shape, word.best, word.best.probability)
+            if change is not None and not unit.ambiguous:
+                unit.edit = self.word_edit(text, shape, change, change.probability)
         return unit
 
     def word_edit(self, text: str, shape: int, reading: Reading, confidence: float) -> Edit | None:
-        confidence = round(confidence, 2)
+        confidence = int(confidence * 100 + 0.5) / 100
         replacement = follow(text, shape, reading.text)
         if confidence < self._min_confidence or replacement == text:
             return None
-        return Edit(0, len(text), WORD, text, replacement, reading.method, confidence)
+        return new_edit((0, len(text), WORD, text, replacement, reading.method, confidence, None))
 
     def _analyse(self, tokens: list[Token]) -> list[Unit]:
         words = self._words
-        if words is not None and len(tokens) > 1:
+        if words is not None and len(tokens) > 1 and _has_listed_sign(tokens, words):
             tokens = _join_listed(tokens, words)
         units: list[Unit] = []
         offset = 0
@@ -110,11 +133,11 @@ class Units:
             kind, text = token.kind, token.text
             if words is not None and (kind == WORD or (kind == NUMBER and words.is_listed(text))):
                 editable = len(tokens) == 1 or _stands_alone(tokens, number)
-                parts = words.pack.spelling.split_elision(text)
-                if len(parts) == 1 or words.is_listed(word_key(text)):
+                cut = words.pack.spelling.elision_length(text)
+                if cut == 0 or words.is_listed(word_key(text)):
                     units.append(self._of_written(offset, text, editable, words))
                 else:
-                    units += self._of_elided(offset, parts[0], parts[1], editable, words)
+                    units += self._of_elided(offset, text[:cut], text[cut:], editable, words)
             elif kind != SPACE:
                 units.append(self.of_token(offset, token))
             offset += len(text)
@@ -125,7 +148,7 @@ class Units:
     ) -> list[Unit]:
         word = words.unelided(word_key(elision), word_key(host)) if host.islower() else None
         if word is not None:
-            return [self.of_word(offset, elision + host, word, editable)]
+            return [self.of_word(offset, elision + host, word, editable, shape_of(elision))]
         return [
             self._of_written(offset, elision, False, words),
             self._of_written(offset + len(elision), host, editable, words),
@@ -140,17 +163,22 @@ class Units:
                 plain = romanized(plain, spelling)
             if plain != text and word_key(plain) != key:
                 return self._of_transliterated(offset, text, plain, words)
-        return self.of_word(offset, text, words.get(key, shape_of(text) != LOWER), editable)
+        shape = LOWER if key == text else shape_of(text)
+        return self.of_word(offset, text, words.get(key, shape != LOWER), editable, shape)
 
     def _of_transliterated(self, offset: int, text: str, plain: str, words: WordTypes) -> Unit:
         key = word_key(plain)
         word = words.get(key, capitalised=True)
-        unit = self.of_word(offset, text, word, editable=False)
+        unit = self.of_word(offset, text, word, False, shape_of(text))
         if self._romanize or word.standard:
             reading = Reading(plain, RULE_PROBABILITY, "transliteration", key)
             if words.guards.allow(text, key):
                 unit.edit = self.word_edit(text, LOWER, reading, RULE_PROBABILITY)
         return unit
+
+
+def _has_listed_sign(tokens: list[Token], words: WordTypes) -> bool:
+    return any(kind == PUNCTUATION and text in words.listed_signs for kind, text in tokens)
 
 
 def _join_listed(tokens: list[Token], words: WordTypes) -> list[Token]:

@@ -1,7 +1,9 @@
 """The best path through the ambiguous stretches of a post, under a trigram model."""
 
 from math import exp
-from typing import Final
+from typing import Final, final
+
+from mypy_extensions import mypyc_attr
 
 from stream_norm.pack.language_model import LanguageModel
 
@@ -9,6 +11,8 @@ from stream_norm.pack.language_model import LanguageModel
 REACH: Final = 2
 
 
+@final
+@mypyc_attr(acyclic=True)
 class Slot:
     """An ambiguous position, with the symbols and the log emission of each of its states."""
 
@@ -54,6 +58,7 @@ def decode(
     return posteriors
 
 
+@final
 class _Path:
     def __init__(self, score: float, older: str, last: str, previous: "_Path | None") -> None:
         self.score = score

@@ -2,19 +2,22 @@
 
 from collections.abc import Mapping
 from math import log
-from typing import Final
+from typing import Final, final
+
+from mypy_extensions import mypyc_attr
 
 from stream_norm.candidates.transliteration import undisguised
 from stream_norm.candidates.unseen import UnseenWords
 from stream_norm.pack.guards import GuardLists, Guards
 from stream_norm.pack.lexicon import Candidate
 from stream_norm.pack.pack import Pack
-from stream_norm.pack.vocabulary import STANDARD, STANDING, UNSEEN, VARIANT
+from stream_norm.pack.vocabulary import STANDARD, STANDING, UNSEEN, VARIANT, trait
 
 # Context can overturn a prior of 1 in 500 for no change, but not a smaller one.
 _LEAST_KEEP: Final = 0.002
 # A word whose best reading is this likely is not decoded.
-_SETTLED: Final = 0.98
+_SETTLED_CHANGE: Final = 0.98
+_SETTLED_KEEP: Final = 0.98
 # The probability given to changes that follow from a rule and are not ranked.
 RULE_PROBABILITY: Final = 0.99
 # Zipf frequency from which a disguised word is believed: `d00d`, but not `r2d2`.
@@ -27,6 +30,8 @@ LONGEST_CACHED: Final = 64
 _NO_CUES: Final[dict[str, float]] = {}
 
 
+@final
+@mypyc_attr(acyclic=True)
 class Reading:
     """A state of the HMM: a standard text, or the word itself."""
 
@@ -41,24 +46,38 @@ class Reading:
         self.cues = _NO_CUES
 
 
-class WordType:
-    """The readings of a word. The first one leaves it as it is."""
+_NO_READINGS: Final[list[Reading]] = []
+_NO_CANDIDATES: Final[list[Candidate]] = []
 
-    def __init__(self, key: str, traits: bytes, readings: list[Reading], marked: bool) -> None:
+
+@final
+@mypyc_attr(acyclic=True)
+class WordType:
+    """A word with its readings, if it has a choice. The first one leaves it as it is."""
+
+    def __init__(self, key: str, traits: int, readings: list[Reading], marked: bool) -> None:
         self.key = key
         self.traits = traits
         self.readings = readings
-        self.best = readings[0]
-        for reading in readings:
-            if reading.probability > self.best.probability:
-                self.best = reading
-        self.standard = traits[STANDING] == STANDARD
-        self.noisy = self.best is not readings[0]
-        self.settled = self.best.probability >= _SETTLED
+        self.standard = trait(traits, STANDING) == STANDARD
         # Whether the writer took the trouble of an accent or an apostrophe.
         self.marked = marked
+        # The likeliest reading, if that is a change.
+        self.change: Reading | None = None
+        self.symbols = key
+        self.settled = True
+        # The words that may follow it in a phrase.
+        self.followers: set[str] | None = None
+        if readings:
+            best = readings[0]
+            for reading in readings:
+                if reading.probability > best.probability:
+                    best = self.change = reading
+            self.symbols = best.symbols
+            self.settled = best.probability >= (_SETTLED_CHANGE if self.change else _SETTLED_KEEP)
 
 
+@final
 class WordTypes:
     def __init__(self, pack: Pack, guards: bool, overrides: Mapping[str, str]) -> None:
         self.pack = pack
@@ -66,23 +85,37 @@ class WordTypes:
         self._overrides = dict(overrides)
         self._unseen = UnseenWords(pack)
         self._cache: dict[str, WordType] = {}
+        self._entries = pack.lexicon.entries
+        self._spelling = pack.spelling
+        self._vocabulary = pack.vocabulary
+        # An empty set stands for any word: it may be the host of a clitic or an elision.
+        heads = [*pack.spelling.conventions.clitics, *[one[:-1] for one in pack.spelling.elisions]]
+        self._followers: dict[str, set[str]] = {}
+        # The signs inside or beside listed words, such as the slash of `b/c`.
+        self.listed_signs: set[str] = set()
+        for key in [*self._entries, *overrides]:
+            if not key.isalnum():
+                head, _, rest = key.partition(" ")
+                if rest:
+                    self._followers.setdefault(head, set()).add(rest.partition(" ")[0])
+                self.listed_signs.update([sign for sign in head if not sign.isalnum()])
+        self._followers.update({head: set() for head in heads})
+        self.listed_signs.add("’")
 
     def is_listed(self, key: str) -> bool:
-        return key in self.pack.lexicon.entries or key in self._overrides
+        return key in self._entries or key in self._overrides
 
     def is_overridden(self, key: str) -> bool:
         return key in self._overrides
 
-    def listed_phrases(self) -> list[str]:
-        return [key for key in [*self.pack.lexicon.entries, *self._overrides] if " " in key]
-
     def get(self, key: str, capitalised: bool = False) -> WordType:
         word = self._cache.get(key)
-        if word is not None and not (capitalised and word.traits is UNSEEN):
+        if word is not None and not (capitalised and word.traits == UNSEEN):
             return word
-        traits = self.pack.vocabulary.traits(key)
+        traits = self._vocabulary.traits(key)
         word = self._make(key, traits, self._candidates(key, traits, capitalised))
-        if len(key) <= LONGEST_CACHED and not (capitalised and traits is UNSEEN):
+        word.followers = self._followers.get(key)
+        if len(key) <= LONGEST_CACHED and not (capitalised and traits == UNSEEN):
             if len(self._cache) >= _CACHED_TYPES:
                 self._cache.clear()
             self._cache[key] = word
@@ -102,7 +135,7 @@ class WordTypes:
             return None
         word = self.get(host)
         # A lone letter may be a word of its own, as in `c ouf`: the pair must be a usual one.
-        model, symbols = self.pack.language_model, word.best.symbols
+        model, symbols = self.pack.language_model, word.symbols
         chance = model.score(f"{elision} {symbols}") - model.score(elision)
         if chance - self.pack.vocabulary.log_share(symbols) < _LEAST_ASSOCIATION:
             return None
@@ -117,51 +150,51 @@ class WordTypes:
         key, full = elision + host, f"{spelling.elisions[elision]} "
         return self._make(key, UNSEEN, self._through(key, word, "split", full))
 
-    def _candidates(self, key: str, traits: bytes, capitalised: bool) -> list[Candidate]:
-        pack = self.pack
+    def _candidates(self, key: str, traits: int, capitalised: bool) -> list[Candidate]:
         if key in self._overrides:
             standard = self._overrides[key]
             return [] if standard == key else [Candidate(standard, 1.0, "override")]
         if key in self.guards.expand:
             return [Candidate(self.guards.expand[key], RULE_PROBABILITY, "lexicon")]
-        if key in pack.lexicon.entries:
-            found = pack.lexicon.candidates(key)
-        elif traits[STANDING] == STANDARD or not pack.spelling.may_change(key):
-            return []
+        if key in self._entries:
+            found = self.pack.lexicon.candidates(key)
+        elif trait(traits, STANDING) == STANDARD:
+            return _NO_CANDIDATES
         elif (form := undisguised(key)) != key and self._is_familiar(form):
             return self._through(key, self.get(form), "transliteration")
-        elif traits is UNSEEN:
+        elif traits == UNSEEN and self._spelling.may_change(key):
             found = self._unseen.candidates(key, capitalised)
         else:
-            return []
+            return _NO_CANDIDATES
         return [candidate for candidate in found if self.guards.allow(key, candidate.text)]
 
     def _is_familiar(self, key: str) -> bool:
         return self.pack.targets.get(key, 0.0) >= _DISGUISED_FREQUENCY or (
-            self.is_listed(key) and self.get(key).noisy
+            self.is_listed(key) and self.get(key).change is not None
         )
 
     def _through(self, key: str, word: WordType, method: str, head: str = "") -> list[Candidate]:
-        """The readings of `word`, after `head`, as candidates for a word that a rule links to it."""
+        """The readings of `word`, after `head`, as candidates of a word that a rule links to it."""
         return [
             Candidate(head + reading.text, reading.probability * RULE_PROBABILITY, method)
-            for reading in word.readings
+            for reading in word.readings or [Reading(word.key, 1.0, "", "")]
             if reading.text in key.split() or self.guards.allow(key, reading.text)
         ]
 
-    def _make(self, key: str, traits: bytes, candidates: list[Candidate]) -> WordType:
-        spelling = self.pack.spelling
+    def _make(self, key: str, traits: int, candidates: list[Candidate]) -> WordType:
+        spelling = self._spelling
+        marked = not (key.isascii() and key.isalpha()) and spelling.is_marked(key)
+        if not candidates:
+            return WordType(key, traits, _NO_READINGS, marked)
         keep = Reading(key, 1.0, "", key)
         readings = [keep]
         for text, probability, method in candidates:
             readings.append(Reading(text, probability, method, spelling.symbols(text.lower())))
             keep.probability = max(keep.probability - probability, _LEAST_KEEP)
-        if candidates:
-            if traits[STANDING] == VARIANT and " " not in key:
-                keep.symbols = readings[1].symbols
-            for reading in readings:
-                self._weigh(key, reading)
-        marked = not (key.isascii() and key.isalpha()) and spelling.fold(key) != key
+        if trait(traits, STANDING) == VARIANT:
+            keep.symbols = readings[1].symbols
+        for reading in readings:
+            self._weigh(key, reading)
         return WordType(key, traits, readings, marked)
 
     def _weigh(self, key: str, reading: Reading) -> None:

@@ -3,18 +3,19 @@
 import re
 import unicodedata
 from dataclasses import dataclass, field
-from typing import Final
+from typing import Final, final
 
 _DOUBLED: Final = re.compile(r"(.)(?=\1)")
 _TRIPLED: Final = re.compile(r"(.)(?=\1\1)")
 _APOSTROPHES: Final = str.maketrans("’‘´`ʼ", "'''''")
+_compose: Final = unicodedata.normalize
 
 
 def plain_form(word: str) -> str:
     """`word` with composed accents and straight apostrophes."""
     if word.isascii():
         return word.replace("`", "'")
-    return unicodedata.normalize("NFC", word.translate(_APOSTROPHES))
+    return _compose("NFC", word if word.isalpha() else word.translate(_APOSTROPHES))
 
 
 def word_key(word: str) -> str:
@@ -24,12 +25,21 @@ def word_key(word: str) -> str:
 
 def squeeze(word: str) -> str:
     """Write each run of a letter once: `goood` gives `god`."""
-    return _DOUBLED.sub("", word)
+    return _DOUBLED.sub("", word) if _has_run(word, 2) else word
 
 
 def shorten_runs(word: str) -> str:
     """Write each run of a letter at most twice: `goood` gives `good`."""
-    return _TRIPLED.sub("", word)
+    return _TRIPLED.sub("", word) if _has_run(word, 3) else word
+
+
+def _has_run(word: str, length: int) -> bool:
+    run = 1
+    for at in range(1, len(word)):
+        run = run + 1 if ord(word[at]) == ord(word[at - 1]) else 1
+        if run == length:
+            return True
+    return False
 
 
 @dataclass(frozen=True)
@@ -48,6 +58,7 @@ class Conventions:
     frozen_marks: str = ""
 
 
+@final
 class Spelling:
     def __init__(self, conventions: Conventions) -> None:
         self.conventions = conventions
@@ -58,7 +69,9 @@ class Spelling:
         self.adjacent_keys = _adjacent_keys(conventions.keyboard)
         self._frozen_marks = frozenset(conventions.frozen_marks)
         bare = {letter: unicodedata.normalize("NFD", letter)[0] for letter in self.letters}
-        self._folds = str.maketrans({**bare, "'": "", "-": "", **conventions.folds})
+        folds = {**bare, "'": "", "-": "", **conventions.folds}
+        self._folds = str.maketrans(folds)
+        self._marked = frozenset([letter for letter, folded in folds.items() if letter != folded])
         self._no_vowels = str.maketrans("", "", conventions.vowels)
         self._sounds = conventions.sounds
         longest_first = sorted(conventions.sounds, key=len, reverse=True)
@@ -68,13 +81,17 @@ class Spelling:
         """False for words in another script, and for those that carry a frozen mark."""
         return not self.letters.isdisjoint(key) and self._frozen_marks.isdisjoint(key)
 
-    def split_elision(self, word: str) -> list[str]:
-        """`l'école` gives `l'` and `école`; most words stay whole."""
+    def elision_length(self, word: str) -> int:
+        """2 for `l'école`, and 0 for a word with no elision."""
         if self.elisions and not word.isalpha():
             cut = word.translate(_APOSTROPHES).find("'") + 1
             if 0 < cut < len(word) and word_key(word[:cut]) in self.elisions:
-                return [word[:cut], word[cut:]]
-        return [word]
+                return cut
+        return 0
+
+    def split_elision(self, word: str) -> list[str]:
+        cut = self.elision_length(word)
+        return [word[:cut], word[cut:]] if cut else [word]
 
     def elides_before(self, word: str) -> bool:
         return word[0] in self._elided_before
@@ -93,7 +110,11 @@ class Spelling:
 
     def fold(self, word: str) -> str:
         """Drop accents, apostrophes and hyphens."""
-        return word.translate(self._folds)
+        return word.translate(self._folds) if self.is_marked(word) else word
+
+    def is_marked(self, word: str) -> bool:
+        """Whether it has an accent, an apostrophe or a hyphen."""
+        return not self._marked.isdisjoint(word)
 
     def sound(self, word: str) -> str:
         """A key that words which sound alike share: `wida` and `wieder`."""

@@ -1,6 +1,6 @@
 """Every word that the builder has seen, and what it learned about each."""
 
-from typing import Final
+from typing import Final, final
 
 import marisa_trie
 import numpy as np
@@ -20,27 +20,35 @@ STANDARD: Final = 1
 # A word that has no meaning but that of its standard form, even where it is left as it is: `tho`.
 VARIANT: Final = 2
 
-UNSEEN: Final = bytes(TRAITS)
+# A word's traits are the bytes of one integer. This one has a top bit that no stored row has.
+UNSEEN: Final = 1 << 8 * TRAITS
 
 
+def trait(traits: int, column: int) -> int:
+    return traits >> 8 * column & 0xFF
+
+
+@final
 class Vocabulary:
     def __init__(self, words: marisa_trie.Trie, table: NDArray[np.uint8]) -> None:
         self.words = words
         self.table = table
         self._number = words.get
         self._rows = table.tobytes()
-        self._unknown_rarity = self.traits(UNKNOWN)[RARITY]
+        self._unknown_rarity = trait(self.traits(UNKNOWN), RARITY)
 
-    def traits(self, word: str) -> bytes:
-        """The word's row, or the very object UNSEEN."""
+    def traits(self, word: str) -> int:
         number: int | None = self._number(word)
         if number is None:
             return UNSEEN
-        return self._rows[number * TRAITS : (number + 1) * TRAITS]
+        traits = 0
+        for column in range(TRAITS):
+            traits |= self._rows[number * TRAITS + column] << 8 * column
+        return traits
 
     def is_standard(self, word: str) -> bool:
-        return self.traits(word)[STANDING] == STANDARD
+        return trait(self.traits(word), STANDING) == STANDARD
 
     def log_share(self, word: str) -> float:
         """The log10 probability of a word out of context."""
-        return -RARITY_STEP * (self.traits(word)[RARITY] or self._unknown_rarity)
+        return -RARITY_STEP * (trait(self.traits(word), RARITY) or self._unknown_rarity)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Final, NamedTuple
 
-from stream_norm.text.edits import Edit
+from stream_norm.text.edits import Edit, new_edit
 from stream_norm.text.entities import decode_entities
 from stream_norm.text.polarity import polarity_of
 from stream_norm.text.tokens import EMAIL, EMOTICON, ENTITY, URL, USER, Token
@@ -21,26 +21,26 @@ class Masks(NamedTuple):
     email: str | None = "<email>"
     emoticon: str | None = "<emoticon>"
 
-    def edit(self, token: Token, start: int) -> Edit | None:
-        """Return the edit that masks or decodes `token`, found at offset `start`, if any."""
-        kind, text = token
-        end = start + len(text)
-        if kind == USER:
-            mask = self.user
-        elif kind == URL:
-            mask = self.url
-        elif kind == EMAIL:
-            mask = self.email
-        elif kind == EMOTICON and self.emoticon is not None:
-            polarity = polarity_of(decode_entities(text))
-            mask = self.emoticon.replace("{polarity}", polarity)
-            return Edit(start, end, kind, text, mask, None, None, polarity)
-        elif kind in (ENTITY, EMOTICON):
-            decoded = decode_entities(text)
-            return None if decoded == text else Edit(start, end, ENTITY, text, decoded)
-        else:
-            return None
-        return None if mask is None else Edit(start, end, kind, None, mask)
+
+def mask_edit(masks: Masks, token: Token) -> Edit | None:
+    """The edit that masks or decodes `token`, if any, with offsets that start at 0."""
+    kind, text = token
+    if kind == USER:
+        mask = masks.user
+    elif kind == URL:
+        mask = masks.url
+    elif kind == EMAIL:
+        mask = masks.email
+    elif kind == EMOTICON and masks.emoticon is not None:
+        polarity = polarity_of(decode_entities(text))
+        mask = masks.emoticon.replace("{polarity}", polarity)
+        return new_edit((0, len(text), kind, text, mask, None, None, polarity))
+    elif kind in (ENTITY, EMOTICON):
+        decoded = decode_entities(text)
+        return None if decoded == text else Edit(0, len(text), ENTITY, text, decoded)
+    else:
+        return None
+    return None if mask is None else new_edit((0, len(text), kind, None, mask, None, None, None))
 
 
 PRESETS: Final[Mapping[str, Masks]] = MappingProxyType(

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from stream_norm.text.edits import Edit, apply_edits
-from stream_norm.text.masks import PRESETS, Masks
+from stream_norm.text.masks import PRESETS, Masks, mask_edit
 from stream_norm.text.tokenizer import tokenize
 
 POST = "@bob &lt;3 fish &amp;amp; chips http://t.co/x1 bob@example.com"
@@ -14,8 +14,8 @@ POLARITIES = Path(__file__).with_name("cases") / "polarity.tsv"
 def edits_of(text, masks):
     edits, start = [], 0
     for token in tokenize(text):
-        if edit := masks.edit(token, start):
-            edits.append(edit)
+        if edit := mask_edit(masks, token):
+            edits.append(edit._replace(start=start, end=start + edit.end))
         start += len(token.text)
     return edits
 
