@@ -27,7 +27,8 @@ kafka:
 $(BIN)/pip:
 	$(PYTHON) -m venv $(ENVIRONMENT)
 
-$(ENVIRONMENT)/.installed-%: pyproject.toml | $(BIN)/pip
+# Installing compiles the hot modules, so it is done again when one of them changes.
+$(ENVIRONMENT)/.installed-%: pyproject.toml $(shell find stream_norm -name "*.py") | $(BIN)/pip
 	@echo "Installing stream-norm[$*] in $(ENVIRONMENT)"
 	@$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[$*]"
 	@touch $@

@@ -29,7 +29,7 @@ _GAP = "<gap>"
 # Two edited sentences support an n-gram as well as three posts.
 _CLEAN_WEIGHT = 1.5
 _CONTEXTS_PER_WORD = 10
-_QUANTIZED_TRIE = ("-q", "8", "-b", "8", "-a", "64", "trie")
+_QUANTIZED_TRIE = ("-q", "8", "-b", "8", "trie")
 
 
 class Trigrams:

@@ -1,0 +1,38 @@
+"""Compiles the hot modules with mypyc. Without a C compiler, the same modules run as Python."""
+
+import os
+from pathlib import Path
+
+from setuptools import setup
+
+COMPILED = [
+    "stream_norm/text/*.py",
+    "stream_norm/candidates/*.py",
+    "stream_norm/decoding/*.py",
+    "stream_norm/pack/guards.py",
+    "stream_norm/pack/index.py",
+    "stream_norm/pack/language_model.py",
+    "stream_norm/pack/lexicon.py",
+    "stream_norm/pack/spelling.py",
+    "stream_norm/pack/vocabulary.py",
+]
+
+
+def extensions():
+    if os.environ.get("PURE_PYTHON"):
+        return []
+    from mypyc.build import mypycify
+
+    paths = [path for pattern in COMPILED for path in sorted(Path().glob(pattern))]
+    files = [str(path) for path in paths if path.name != "__init__.py"]
+    # The build has none of the libraries installed; `make lint` does the real type check.
+    flags = ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent"]
+    modules = mypycify(
+        [*flags, *files], opt_level="2", debug_level="0", group_name="stream_norm.core"
+    )
+    for module in modules:
+        module.optional = True
+    return modules
+
+
+setup(ext_modules=extensions())
