@@ -17,7 +17,7 @@ from lexicon_builder.models.ranker import Ranker
 from lexicon_builder.models.student import distil, unseen_examples
 from lexicon_builder.sources.labels import GoldPost, changes
 from lexicon_builder.stages import step
-from lexicon_builder.study import Study
+from lexicon_builder.study import RUN_TIME_TARGETS, Study
 from stream_norm.candidates.unseen import UnseenWords
 from stream_norm.decoding.casing import NOUN_HABIT
 from stream_norm.decoding.editor import Editor
@@ -27,13 +27,12 @@ from stream_norm.pack.lexicon import Candidate, make_lexicon
 from stream_norm.pack.pack import Pack
 from stream_norm.pack.vocabulary import CASE_HABIT, trait
 
-# An unseen word is seldom a misspelling of a rarer word than these, and the index grows with them.
-_RUN_TIME_TARGETS = 40_000
 # The context weights are fitted on the output of rankers that have not seen the same posts.
-_RANKER_FOLDS = 3
-_OTHER_GOLD_WEIGHT, _SYNTHETIC_WEIGHT = 0.4, 0.25
+_RANKER_FOLDS = 2
+_OTHER_GOLD_WEIGHT, _SYNTHETIC_WEIGHT = 0.4, 0.4
 # A rare word gets an entry only if context has a fair chance to make it an edit.
 _RARE_FREQUENCY, _RARE_LEAST_PROBABILITY = 2.5, 0.1
+_BARE_FREQUENCY = 1.3
 _MARKED_PROBABILITY = 0.8
 _PLAIN_WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")
 
@@ -57,6 +56,7 @@ def fit_pack(study: Study, gold: list[list[GoldPost]], only: set[str] | None = N
     with step("Ranking the vocabulary"):
         labelled = [study.written, *map(lessons.counts, gold)]
         keys = {key for key in study.words.status if _PLAIN_WORD.fullmatch(key)}
+        keys.update(_without_accents(study))
         keys.update(key for one in labelled for key, _, _ in changes(one))
         if only is not None:
             keys = {key for key in keys if key in only or not key.isalpha()}
@@ -72,15 +72,14 @@ def fit_pack(study: Study, gold: list[list[GoldPost]], only: set[str] | None = N
 
 def _bare_pack(study: Study, evidence: Evidence) -> Pack:
     words = study.words
-    targets = dict(islice(words.targets.items(), _RUN_TIME_TARGETS))
     return Pack(
         lang=study.recipe.lang,
         version=f"{study.recipe.lang}-unsaved",
         spelling=words.spelling,
         vocabulary=study.vocabulary,
         lexicon=make_lexicon({}),
-        targets=targets,
-        index=study.index_of(list(targets)),
+        targets=dict(islice(words.targets.items(), RUN_TIME_TARGETS)),
+        index=study.run_time_index,
         noise=evidence.noise,
         affixes=words.affixes,
         hidden=np.zeros((0, 0)),
@@ -127,6 +126,16 @@ def _entry(key: str, found: list[Candidate], study: Study) -> list[Candidate]:
     if study.recipe.restore_case:
         return [one._replace(text=_with_inner_capitals(one.text, study)) for one in found]
     return found
+
+
+def _without_accents(study: Study) -> Iterable[str]:
+    """The bare forms of the words that are too rare for the run-time index."""
+    spelling = study.words.spelling
+    rare = islice(study.words.targets.items(), RUN_TIME_TARGETS, None)
+    common_enough = (key for key, frequency in rare if frequency >= _BARE_FREQUENCY)
+    return (
+        spelling.fold(key) for key in common_enough if key.isalpha() and spelling.is_marked(key)
+    )
 
 
 def _with_apostrophes(table: dict[str, list[Candidate]]) -> dict[str, list[Candidate]]:

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from stream_norm.errors import SettingsError
-from stream_norm.pack.spelling import Conventions
+from stream_norm.pack.parameters import Conventions
 
 _FILE_FIELDS = ("exceptions", "never")
 

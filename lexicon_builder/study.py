@@ -20,6 +20,8 @@ from stream_norm.candidates.generators import index_keys
 from stream_norm.candidates.morphology import Morphology
 from stream_norm.pack.index import Index, build_index
 
+# An unseen word is seldom a misspelling of a rarer word than these, and the index grows with them.
+RUN_TIME_TARGETS = 40_000
 _NEIGHBOURS = 10
 
 
@@ -40,19 +42,15 @@ class Study:
         self.labels = self.trusted | self.written
         self.languages = Languages(self.texts, words, self.labels, recipe.least_support, cache)
         self.neighbourhoods = self._neighbourhoods(cache)
-        self.index = self._index(cache)
+        self.index = self._index(list(words.targets), cache)
+        self.run_time_index = self._index(self.index.words[:RUN_TIME_TARGETS], cache)
         with step("Listing the vocabulary"):
             self.vocabulary = make_vocabulary(words, self.languages.second, self.labels, recipe)
         self.morphology = Morphology(self.vocabulary, words.affixes, words.spelling)
 
-    def index_of(self, targets: list[str]) -> Index:
-        return build_index(targets, partial(index_keys, spelling=self.words.spelling))
-
-    def _index(self, cache: Path) -> Index:
-        targets = list(self.words.targets)
-
+    def _index(self, targets: list[str], cache: Path) -> Index:
         def make(folder: Path) -> None:
-            index = self.index_of(targets)
+            index = build_index(targets, partial(index_keys, spelling=self.words.spelling))
             np.savez(folder / "index.npz", sizes=index.sizes, entries=index.entries)
 
         folder = cached(cache, "Indexing", (targets, self.recipe.spelling), make)

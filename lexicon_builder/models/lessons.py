@@ -22,6 +22,7 @@ from stream_norm.text.tokenizer import tokenize_chunk
 from stream_norm.text.tokens import NUMBER, PUNCTUATION, WORD
 
 FOLDS = 10
+# Beside real gold, a third of them is enough.
 _TUNING_SENTENCES = 12_000
 # Labelled words this rare stand in for the words that no corpus has.
 _RARE_POSTS = 8
@@ -45,7 +46,7 @@ class Lessons:
     def __init__(self, study: Study, gold: list[list[GoldPost]]) -> None:
         self._study = study
         self.gold = gold
-        sentences = islice(study.texts.lines("tuning"), _TUNING_SENTENCES)
+        sentences = islice(study.texts.lines("tuning"), _TUNING_SENTENCES // (3 if gold else 1))
         self.synthetic = Misspeller(study.words, study.labels).posts(sentences)
         self._phrases = {
             word_key(token) for posts in gold for post in posts for token, _ in merged(post)

@@ -32,5 +32,5 @@ def fit_softmax(
         value = pull.dot(weights - start) / 2 - chosen.dot(scores)
         return float(value), pull + backward(totals * np.exp(scores) - chosen)
 
-    fitted = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 250})
+    fitted = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 150})
     return np.asarray(fitted.x)

@@ -12,7 +12,7 @@ from lexicon_builder.sources.words import Words
 from stream_norm.candidates.features import FEATURES
 from stream_norm.candidates.unseen import UnseenWords
 
-_WORDS = 12_000
+_WORDS = 8_000
 _HIDDEN = 16
 _PENALTY = 0.3
 

@@ -5,6 +5,7 @@ from typing import Final
 from stream_norm.decoding.facts import starts_sentence
 from stream_norm.decoding.shapes import LOWER, UPPER, in_shape
 from stream_norm.decoding.units import Unit
+from stream_norm.pack.spelling import lower_case
 from stream_norm.pack.vocabulary import CASE_HABIT, NEXT_HABIT, UNSEEN, Vocabulary, trait
 from stream_norm.text.edits import Edit
 from stream_norm.text.tokens import USER, WORD
@@ -87,7 +88,7 @@ def _style(units: list[Unit], places: list[int]) -> int:
 def recased(unit: Unit, edit: Edit | None, shape: int, confidence: float) -> Edit | None:
     """The unit's edit, changed so that its result has the given shape."""
     text = unit.text if edit is None else edit.to
-    result = in_shape(text if unit.shape == LOWER else text.lower(), shape)
+    result = in_shape(text if unit.shape == LOWER else lower_case(text), shape)
     if result == unit.text:
         return None
     if edit is None:

@@ -12,7 +12,7 @@ from stream_norm.decoding.words import WordTypes
 from stream_norm.pack.pack import Pack
 from stream_norm.text.edits import Edit, Result, apply_edits, new_edit, new_result
 from stream_norm.text.masks import Masks
-from stream_norm.text.tokens import Span
+from stream_norm.text.tokens import WORD, Span
 
 
 @final
@@ -58,6 +58,11 @@ class Editor:
                 start = post.starts[number]
                 _, size, kind, original, to, method, confidence, polarity = edit
                 end = start + size
+                # `etc` may become `etc.`, but `etc.` must not become `etc..`.
+                if kind == WORD and to.endswith(".") and post.text.startswith(".", end):
+                    to = to[:-1]
+                    if to == original:
+                        continue
                 placed.append(
                     new_edit((start, end, kind, original, to, method, confidence, polarity))
                 )

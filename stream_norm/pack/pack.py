@@ -16,8 +16,8 @@ from stream_norm.pack.index import Index
 from stream_norm.pack.language_model import LanguageModel
 from stream_norm.pack.lexicon import Lexicon, read_lexicon
 from stream_norm.pack.manifest import read_manifest
-from stream_norm.pack.parameters import Affixes, ContextWeights, Noise
-from stream_norm.pack.spelling import Conventions, Spelling
+from stream_norm.pack.parameters import Affixes, ContextWeights, Conventions, Noise
+from stream_norm.pack.spelling import Spelling
 from stream_norm.pack.vocabulary import Vocabulary
 
 LANGUAGE_MODEL: Final = "language.kenlm"

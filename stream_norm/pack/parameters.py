@@ -4,6 +4,22 @@ from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
+class Conventions:
+    """The `[spelling]` table of a recipe; docs/packs.md describes each field."""
+
+    alphabet: str
+    vowels: str
+    keyboard: list[str]
+    folds: dict[str, str] = field(default_factory=dict)
+    sounds: dict[str, str] = field(default_factory=dict)
+    elisions: dict[str, str] = field(default_factory=dict)
+    elided_before: str = ""
+    clitics: list[str] = field(default_factory=list)
+    compound_links: list[str] = field(default_factory=list)
+    frozen_marks: str = ""
+
+
+@dataclass(frozen=True)
 class Noise:
     """How writers depart from the standard, as learned from pairs of words."""
 

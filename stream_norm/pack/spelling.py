@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, field
 from typing import Final, final
+
+from stream_norm.pack.parameters import Conventions
 
 _DOUBLED: Final = re.compile(r"(.)(?=\1)")
 _TRIPLED: Final = re.compile(r"(.)(?=\1\1)")
@@ -20,7 +21,12 @@ def plain_form(word: str) -> str:
 
 def word_key(word: str) -> str:
     """The form under which a word is looked up."""
-    return plain_form(word).replace("İ", "i").lower()
+    return lower_case(plain_form(word))
+
+
+def lower_case(word: str) -> str:
+    """`str.lower` would leave the dot of `İ` behind as a mark of its own."""
+    return word.replace("İ", "i").lower()
 
 
 def squeeze(word: str) -> str:
@@ -40,22 +46,6 @@ def _has_run(word: str, length: int) -> bool:
         if run == length:
             return True
     return False
-
-
-@dataclass(frozen=True)
-class Conventions:
-    """The `[spelling]` table of a recipe; docs/packs.md describes each field."""
-
-    alphabet: str
-    vowels: str
-    keyboard: list[str]
-    folds: dict[str, str] = field(default_factory=dict)
-    sounds: dict[str, str] = field(default_factory=dict)
-    elisions: dict[str, str] = field(default_factory=dict)
-    elided_before: str = ""
-    clitics: list[str] = field(default_factory=list)
-    compound_links: list[str] = field(default_factory=list)
-    frozen_marks: str = ""
 
 
 @final
