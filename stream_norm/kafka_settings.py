@@ -25,6 +25,10 @@ def _check_broker(broker: str) -> str:
     return ",".join(addresses)
 
 
+def _check_optional_topic(name: str) -> str:
+    return name and _check_topic(name)
+
+
 TopicName = Annotated[str, AfterValidator(_check_topic)]
 
 
@@ -36,6 +40,8 @@ class KafkaSettings(BaseModel):
     input_topic: TopicName = "tweets.raw"
     output_topic: TopicName = "tweets.normalized"
     dead_letter_topic: TopicName = "tweets.dead"
+    # Empty turns the fleet's lexicons off.
+    lexicon_topic: Annotated[str, AfterValidator(_check_optional_topic)] = "tweets.lexicons"
     # Kafka's default bounds: group.min.session.timeout.ms and group.max.session.timeout.ms.
     session_timeout: float = Field(default=30, ge=6, le=1800)
     topic_partitions: int = Field(default=6, ge=1)
@@ -54,6 +60,9 @@ class KafkaSettings(BaseModel):
             ("output_topic", "input_topic"),
             ("dead_letter_topic", "input_topic"),
             ("dead_letter_topic", "output_topic"),
+            ("lexicon_topic", "input_topic"),
+            ("lexicon_topic", "output_topic"),
+            ("lexicon_topic", "dead_letter_topic"),
         ):
             if getattr(self, first) == getattr(self, second):
                 raise ValueError(

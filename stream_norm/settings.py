@@ -39,7 +39,6 @@ class Settings(BaseSettings, KafkaSettings):
 
     default_lang: str | None = None
     lexicon_dir: Path | None = None
-    lexicon_topic: str = ""
     guards: bool = True
     min_confidence: float | None = Field(default=None, ge=0, le=1)
     romanize: bool = False

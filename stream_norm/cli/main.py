@@ -7,6 +7,7 @@ import typer
 from stream_norm.cli.application import make_application
 from stream_norm.cli.demo import demo
 from stream_norm.cli.feed import feed
+from stream_norm.cli.lexicon import lexicon
 from stream_norm.cli.normalize import EXAMPLES, normalize
 from stream_norm.cli.tail import tail
 
@@ -37,3 +38,4 @@ app.command(epilog=EXAMPLES)(normalize)
 app.command()(feed)
 app.command()(tail)
 app.command()(demo)
+app.add_typer(lexicon)

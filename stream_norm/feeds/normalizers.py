@@ -1,10 +1,13 @@
 """The choice of a normalizer for each language."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Final
 
+from stream_norm.feeds.local_lexicons import local_overrides, pack_folders, warn_of_idle_overrides
 from stream_norm.normalizer import Normalizer
-from stream_norm.pack.locations import shipped_languages
+from stream_norm.overrides.entries import lexicon_version
+from stream_norm.pack.pack import Pack, load_pack
 from stream_norm.settings import Settings
 from stream_norm.text.masks import PRESETS, Masks
 
@@ -19,49 +22,58 @@ class Normalizers:
 
     def __init__(self, settings: Settings, pack: Path | None = None) -> None:
         self._settings = settings
-        self._masks = masks_from(settings)
         self._masking_only = Normalizer(
-            None, masks=self._masks, max_characters=settings.max_characters
+            None, masks=masks_from(settings), max_characters=settings.max_characters
         )
-        self._folders: dict[str, Path | None] = dict.fromkeys(shipped_languages())
-        if settings.lexicon_dir is not None:
-            for manifest in settings.lexicon_dir.glob("[!.]*/manifest.json"):
-                self._folders[manifest.parent.name] = manifest.parent
+        self._folders = pack_folders(settings.lexicon_dir)
         self._loaded: dict[str, Normalizer] = {}
         self.pack_language: str | None = None
         if pack is not None:
-            normalizer = self._load(None, pack)
-            self.pack_language = str(normalizer.lang)
-            self._folders[self.pack_language] = pack
-            self._loaded[self.pack_language] = normalizer
+            loaded = load_pack(pack)
+            self.pack_language = loaded.lang
+            self._loaded[loaded.lang] = self._with_overrides(loaded.lang, loaded)
+        warn_of_idle_overrides(settings.lexicon_dir, self.languages)
 
     @property
     def languages(self) -> list[str]:
         """The languages that have a pack."""
-        return sorted(self._folders)
+        return sorted({*self._folders, *self._loaded})
 
     def for_language(self, lang: str) -> Normalizer:
         normalizer = self._loaded.get(lang)
         if normalizer is None:
             if lang not in self._folders:
                 return self._masking_only
-            normalizer = self._loaded[lang] = self._load(lang, self._folders[lang])
+            pack = load_pack(self._folders[lang])
+            normalizer = self._loaded[lang] = self._with_overrides(lang, pack)
         return normalizer
 
     def preload(self) -> None:
         for lang in self._folders:
             self.for_language(lang)
 
-    def _load(self, lang: str | None, pack: Path | None) -> Normalizer:
-        return Normalizer.load(
-            lang,
-            pack=pack,
-            guards=self._settings.guards,
-            masks=self._masks,
-            min_confidence=self._settings.min_confidence,
-            max_characters=self._settings.max_characters,
-            romanize=self._settings.romanize,
-        )
+    def replace(self, normalizers: Mapping[str, Normalizer]) -> None:
+        """From now on serve these and no others."""
+        self._folders, self._loaded = {}, dict(normalizers)
+
+    def _with_overrides(self, lang: str, pack: Pack) -> Normalizer:
+        overrides = local_overrides(self._settings.lexicon_dir, lang, pack)
+        return make_normalizer(self._settings, pack, overrides)
+
+
+def make_normalizer(settings: Settings, pack: Pack, overrides: Mapping[str, str]) -> Normalizer:
+    """A normalizer whose version names the overrides too."""
+    normalizer = Normalizer(
+        pack,
+        overrides=overrides,
+        guards=settings.guards,
+        masks=masks_from(settings),
+        min_confidence=settings.min_confidence,
+        max_characters=settings.max_characters,
+        romanize=settings.romanize,
+    )
+    normalizer.version = lexicon_version(pack.version, overrides)
+    return normalizer
 
 
 def masks_from(settings: Settings) -> Masks:

@@ -29,10 +29,7 @@ class BadPageError(BadInputError):
 
 
 class Pipeline:
-    """Reads an event, decides its language, normalizes it and writes its records.
-
-    `normalizers` may be replaced between two calls of `process`.
-    """
+    """Reads an event, decides its language, normalizes it and writes its records."""
 
     def __init__(self, settings: Settings, normalizers: Normalizers | None = None) -> None:
         self.normalizers = normalizers or Normalizers(settings)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Mapping
 from typing import Any
 
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic
@@ -13,7 +14,7 @@ from aiokafka.errors import (
 )
 
 from stream_norm.kafka_settings import KafkaSettings
-from stream_norm.service.errors import BrokerError, BrokerUnreachableError
+from stream_norm.service.errors import BrokerUnreachableError, MissingTopicError
 
 _FIRST_RETRY_SECONDS = 0.5
 _LONGEST_RETRY_SECONDS = 10.0
@@ -43,7 +44,14 @@ async def wait_for_topics(settings: KafkaSettings, topics: list[str]) -> None:
         delay = min(2 * delay, _LONGEST_RETRY_SECONDS)
 
 
-async def ensure_topics(settings: KafkaSettings, topics: list[str], *, create: bool = True) -> None:
+async def ensure_topics(
+    settings: KafkaSettings,
+    topics: list[str],
+    *,
+    create: bool = True,
+    partitions: int | None = None,
+    config: Mapping[str, str] | None = None,
+) -> None:
     """Create the topics that are missing, or raise an error that names them."""
     admin = AIOKafkaAdminClient(
         **connection_options(settings), request_timeout_ms=_REQUEST_TIMEOUT_MS
@@ -53,9 +61,11 @@ async def ensure_topics(settings: KafkaSettings, topics: list[str], *, create: b
         existing = await admin.list_topics()
         missing = [topic for topic in topics if topic not in existing]
         if missing and not create:
-            raise BrokerError(f"there is no topic {', '.join(missing)} at {settings.broker}")
+            raise MissingTopicError(f"there is no topic {', '.join(missing)} at {settings.broker}")
         if missing:
-            refusals = await _create(admin, missing, settings.topic_partitions)
+            refusals = await _create(
+                admin, missing, partitions or settings.topic_partitions, config or {}
+            )
             await _wait_until_visible(admin, missing, refusals)
     except (KafkaError, OSError) as error:
         raise BrokerUnreachableError(
@@ -66,9 +76,11 @@ async def ensure_topics(settings: KafkaSettings, topics: list[str], *, create: b
         await admin.close()
 
 
-async def _create(admin: AIOKafkaAdminClient, topics: list[str], partitions: int) -> dict[str, str]:
+async def _create(
+    admin: AIOKafkaAdminClient, topics: list[str], partitions: int, config: Mapping[str, str]
+) -> dict[str, str]:
     """Return the cause for each topic that the cluster would not create."""
-    wanted = [NewTopic(name, partitions, _BROKER_DEFAULT, {}) for name in topics]
+    wanted = [NewTopic(name, partitions, _BROKER_DEFAULT, {}, dict(config)) for name in topics]
     try:
         response = await admin.create_topics(wanted)
     # aiokafka raises AttributeError when the cluster names no controller, as the embedded one does.
@@ -99,4 +111,6 @@ async def _wait_until_visible(
         f"{topic} ({refusals.get(topic) or for_code(code).message})"
         for topic, code in missing.items()
     )
-    raise BrokerError(f"these topics are missing and could not be created: {named}; create them")
+    raise MissingTopicError(
+        f"these topics are missing and could not be created: {named}; create them"
+    )

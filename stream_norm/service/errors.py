@@ -11,5 +11,13 @@ class BrokerUnreachableError(BrokerError):
     """No broker answers, which may pass."""
 
 
+class MissingTopicError(BrokerError):
+    """A topic does not exist, and was not or could not be created."""
+
+
+class LexiconError(StreamNormError):
+    """A change to the fleet's lexicons, or a question about them, makes no sense as given."""
+
+
 class WorkerError(StreamNormError):
     """A worker that was started as a child process has failed."""

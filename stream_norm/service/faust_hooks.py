@@ -8,9 +8,8 @@ committed only after `BatchApp.mark_delivered`.
 import asyncio
 import gc
 import logging
-import signal
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any, cast
@@ -29,7 +28,8 @@ from mode.utils.queues import FlowControlEvent
 from stream_norm.errors import StreamNormError
 from stream_norm.kafka_settings import KafkaSettings
 from stream_norm.service.cluster import connection_options, wait_for_topics
-from stream_norm.service.worker import FAUST_LOGGER, IGNORED_SIGNALS, Worker
+from stream_norm.service.signals import ignore_signals
+from stream_norm.service.worker import FAUST_LOGGER, Worker
 
 # Bounds memory, and how long a stop or a rebalance waits for the agent.
 _FETCH_RECORDS = 2000
@@ -267,7 +267,12 @@ class BatchApp(faust.App):
 
     logger = FAUST_LOGGER
 
-    def __init__(self, settings: KafkaSettings, preload: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        settings: KafkaSettings,
+        preload: Callable[[], None],
+        catch_up: Callable[[], Awaitable[None]] | None = None,
+    ) -> None:
         super().__init__(
             settings.group,
             broker=[f"kafka://{address}" for address in settings.broker_addresses],
@@ -281,6 +286,7 @@ class BatchApp(faust.App):
         _patch_aiokafka()
         self.settings = settings
         self._preload = preload
+        self._catch_up = catch_up
         self.boot_strategy.enable_web = False
         self.transport = _Transport(self.conf.broker, self)
         self.flow_control = _OpenFlow(initially_suspended=False)
@@ -298,8 +304,7 @@ class BatchApp(faust.App):
 
     def worker_init(self) -> None:
         # The earliest hook of Faust's command line. The worker installs the handlers later.
-        for ignored in IGNORED_SIGNALS:
-            signal.signal(ignored, signal.SIG_IGN)
+        ignore_signals()
         super().worker_init()
 
     async def on_first_start(self) -> None:
@@ -309,6 +314,8 @@ class BatchApp(faust.App):
         try:
             self._preload()
             await self.wait(wait_for_topics(settings, topics))
+            if self._catch_up is not None and not self.should_stop:
+                await self.wait(self._catch_up())
         except StreamNormError as error:
             logger.critical("Cannot start: %s", error)
             raise SystemExit(1) from error

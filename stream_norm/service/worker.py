@@ -9,11 +9,10 @@ from typing import Any
 import faust
 
 from stream_norm.service.log_filter import RepeatFilter
+from stream_norm.service.signals import IGNORED_SIGNALS
 
 # Orchestrators commonly send SIGKILL 10 seconds after SIGTERM.
 STOP_SECONDS = 8.0
-# In Faust these kill the worker, print variables that hold posts, and open a debugger.
-IGNORED_SIGNALS = (signal.SIGHUP, signal.SIGUSR1, signal.SIGUSR2)
 
 # For subclasses of Faust's services, whose chatter would otherwise be logged as ours.
 FAUST_LOGGER = logging.getLogger("faust")

@@ -48,6 +48,7 @@ class Harness(ExitStack):
             "input_topic": self.input,
             "output_topic": self.output,
             "dead_letter_topic": self.dead,
+            "lexicon_topic": f"{name}.lexicons",
             "session_timeout": 6,
             "topic_partitions": PARTITIONS,
         }

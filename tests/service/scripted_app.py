@@ -1,16 +1,19 @@
 """The real worker, with a processor that each record's value instructs, and a faulty network.
 
 While the file `hold` is in the folder that FAULT_FOLDER names, produce requests wait, and the file
-`holding` says so. While `reject` is there, they fail.
+`holding` says so. While `reject` is there, they fail. `hold-queue` and `hold-offsets` do to the
+agent's queue and to offset requests what `hold` does to produce requests.
 """
 
 import asyncio
 import os
 from pathlib import Path
 
-from aiokafka import AIOKafkaClient
+from aiokafka import AIOKafkaClient, TopicPartition
 from aiokafka.errors import TopicAuthorizationFailedError
+from aiokafka.protocol.offset import OffsetRequest, OffsetResetStrategy
 from aiokafka.protocol.produce import ProduceRequest
+from mode.utils.queues import ThrowableQueue
 
 from stream_norm.errors import BadInputError
 from stream_norm.feeds.pipeline import BadPageError
@@ -19,13 +22,46 @@ from stream_norm.settings import load_settings
 
 FAULTS = Path(os.environ["FAULT_FOLDER"])
 real_send = AIOKafkaClient.send
+real_get = ThrowableQueue.get
+
+
+async def hold(name):
+    while (FAULTS / name).exists():
+        (FAULTS / "holding").touch()
+        await asyncio.sleep(0.02)
+
+
+async def slow_get(queue):
+    while queue.empty():
+        await asyncio.sleep(0.02)
+    await hold("hold-queue")
+    return await real_get(queue)
+
+
+def lose_position():
+    """As aiokafka does when retention has overtaken it."""
+    thread = app.consumer._thread
+    thread.thread_loop.call_soon_threadsafe(
+        thread._consumer._fetcher.request_offset_reset,
+        [TopicPartition(app.settings.input_topic, 0)],
+        OffsetResetStrategy.LATEST,
+    )
+    real_check = app.consumer.verify_all_partitions_active
+
+    async def noted_check():
+        held = (FAULTS / "holding").exists()
+        await real_check()
+        if held:
+            (FAULTS / "checked").touch()
+
+    app.consumer.verify_all_partitions_active = noted_check
 
 
 async def faulty_send(client, node, request, **options):
+    if isinstance(request, OffsetRequest):
+        await hold("hold-offsets")
     if isinstance(request, ProduceRequest):
-        while (FAULTS / "hold").exists():
-            (FAULTS / "holding").touch()
-            await asyncio.sleep(0.02)
+        await hold("hold")
         if (FAULTS / "reject").exists():
             raise TopicAuthorizationFailedError
     return await real_send(client, node, request, **options)
@@ -39,6 +75,10 @@ class ScriptedProcessor:
         match value.split():
             case [b"skip"]:
                 return []
+            case [b"reset"]:
+                (FAULTS / "hold-offsets").touch()
+                lose_position()
+                return []
             case [b"bad", *_]:
                 raise BadInputError("not a post")
             case [b"partly"]:
@@ -51,6 +91,8 @@ class ScriptedProcessor:
                 return [word.upper() for word in words]
 
 
+if (FAULTS / "hold-queue").exists():
+    ThrowableQueue.get = slow_get
 app = create_app(load_settings(), ScriptedProcessor())
 # Makes Faust resume and seek after the first fetch, where it would otherwise be a race.
 app.conf.stream_recovery_delay = 0.3

@@ -4,8 +4,6 @@ import time
 
 import pytest
 
-from stream_norm.kafka_settings import KafkaSettings
-from stream_norm.service.faust_hooks import BatchApp
 from tests.service.harness import PARTITIONS, values, wait_for
 
 # Long enough for two of the worker's periodic commits.
@@ -99,12 +97,26 @@ def test_killed_worker_loses_nothing(harness):
     assert output_numbers(harness) == list(range(20))
 
 
-async def test_rebalance_does_not_empty_the_queue_that_holds_a_fetch():
-    app = BatchApp(KafkaSettings(), preload=lambda: None)
-    queue = app.input_topic.queue
-    queue.put_nowait("fetch")
-    app.flow_control.suspend()
-    assert app.flow_control.is_active()
-    app.flow_control.clear()
-    app.flow_control.resume()
-    assert queue.get_nowait() == "fetch"
+@pytest.mark.real_kafka
+def test_rebalance_does_not_empty_the_queue_that_holds_a_fetch(harness):
+    (harness.folder / "hold-queue").touch()
+    first = harness.start_worker()
+    harness.wait_for_log(first, "Reading partitions")
+    harness.send(*numbered(range(20)))
+    harness.wait_until_held()
+    harness.start_worker()
+    harness.wait_for_log(first, "rebalancing")
+    time.sleep(0.5)
+    (harness.folder / "hold-queue").unlink()
+    harness.wait_for_log(first, "Reading partitions", count=2)
+    harness.wait_for_commit(20)
+    assert output_numbers(harness) == list(range(20))
+
+
+def test_check_for_stalls_does_not_end_a_worker_whose_position_is_being_reset(harness):
+    harness.send(b"reset")
+    worker = harness.start_worker()
+    wait_for(lambda: (harness.folder / "checked").exists() or worker.check_running())
+    (harness.folder / "hold-offsets").unlink()
+    assert worker.stop() == 0
+    assert "[ERROR]" not in worker.log

@@ -1,0 +1,44 @@
+"""The packs and overrides that a worker has taken from the topic."""
+
+import asyncio
+from concurrent.futures import Executor
+from dataclasses import dataclass, field
+
+from stream_norm.errors import PackError
+from stream_norm.pack.pack import Pack
+from stream_norm.service.lexicons.releases import download, load_release
+from stream_norm.service.lexicons.topic import LexiconTopic
+
+
+@dataclass(frozen=True)
+class PublishedLexicons:
+    packs: dict[str, Pack] = field(default_factory=dict)
+    overrides: dict[str, dict[str, str]] = field(default_factory=dict)
+    # What was passed over and why, by its key in the topic.
+    problems: dict[str, str] = field(default_factory=dict)
+
+
+async def read_published(
+    topic: LexiconTopic, before: PublishedLexicons, loader: Executor
+) -> PublishedLexicons:
+    """Take each language's newest release that works. One that has failed is not tried again."""
+    problems = {
+        key: f"{topic.name}, key {key!r}: {cause}" for key, cause in topic.state.unreadable.items()
+    }
+    packs = {}
+    for lang, releases in topic.state.releases().items():
+        for release in releases:
+            if lang in before.packs and before.packs[lang].version == release.version:
+                packs[lang] = before.packs[lang]
+                break
+            if release.key in before.problems and release.key not in problems:
+                problems[release.key] = before.problems[release.key]
+                continue
+            try:
+                content = await download(topic, release)
+                loading = loader.submit(load_release, release, content)
+                packs[lang] = await asyncio.wrap_future(loading)
+                break
+            except PackError as error:
+                problems[release.key] = str(error)
+    return PublishedLexicons(packs, topic.state.overrides(), problems)

@@ -1,0 +1,164 @@
+"""Keeps a worker's normalizers in step with the lexicon folder and the lexicon topic.
+
+Loading happens in a thread. The swap happens on the event loop, which normalizes each fetch
+without yielding, so one version serves a whole fetch.
+"""
+
+import asyncio
+import logging
+import signal
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Final
+
+from stream_norm.errors import StreamNormError
+from stream_norm.feeds.local_lexicons import warn_of_idle_overrides
+from stream_norm.feeds.normalizers import Normalizers, make_normalizer
+from stream_norm.normalizer import Normalizer
+from stream_norm.overrides.entries import lexicon_version
+from stream_norm.service.errors import BrokerError, MissingTopicError
+from stream_norm.service.lexicons.folder import LocalLexicons, read_folder
+from stream_norm.service.lexicons.presence import Presence
+from stream_norm.service.lexicons.published import PublishedLexicons, read_published
+from stream_norm.service.lexicons.topic import LexiconTopic, open_topic
+from stream_norm.settings import Settings
+
+_RETRY_SECONDS: Final = 1.0
+# A topic that was made anew, or a deletion compacted away unseen, shows only from the start.
+_REREAD_SECONDS: Final = 300
+_LEAVE_SECONDS: Final = 1.0
+
+logger = logging.getLogger(__name__)
+
+
+class Reloader:
+    def __init__(self, settings: Settings, normalizers: Normalizers) -> None:
+        self.failures = 0
+        self._settings = settings
+        self._normalizers = normalizers
+        self._serving: dict[str, Normalizer] = {}
+        self._local = LocalLexicons({}, [])
+        self._published = PublishedLexicons()
+        self._presence = Presence(settings.group)
+        # One thread, so that each pack reuses the memory that the last one gave back.
+        self._loader = ThreadPoolExecutor(1, "lexicons")
+        self._swapping = asyncio.Lock()
+        self._hangup = asyncio.Event()
+        self._caught_up = asyncio.Event()
+        self._tasks: list[asyncio.Task[None]] = []
+
+    @property
+    def versions(self) -> dict[str, str]:
+        return {lang: str(normalizer.version) for lang, normalizer in self._serving.items()}
+
+    def start(self) -> None:
+        """Serve the folder and the shipped packs. With no last good version, a bad file raises."""
+        asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, self._hangup.set)
+        self._local = read_folder(self._settings.lexicon_dir, {})
+        if self._local.problems:
+            raise StreamNormError("; ".join(self._local.problems))
+        self._serve(self._build(self._local, self._published))
+        self._tasks.append(asyncio.create_task(self._follow_folder()))
+
+    async def catch_up(self) -> None:
+        """Return once what the topic holds is in service, and go on following it."""
+        if self._settings.lexicon_topic:
+            self._tasks.append(asyncio.create_task(self._follow_topic()))
+            await self._caught_up.wait()
+
+    async def stop(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    async def _follow_folder(self) -> None:
+        while await self._hangup.wait():
+            self._hangup.clear()
+            try:
+                await self._reload_folder()
+            except Exception as error:
+                self._report(f"cannot reload the lexicon folder: {error!r}")
+
+    async def _reload_folder(self) -> None:
+        folder = self._settings.lexicon_dir
+        reading = self._loader.submit(read_folder, folder, self._local.by_language)
+        self._local = await asyncio.wrap_future(reading)
+        await self._swap()
+        for problem in self._local.problems:
+            self._report(problem)
+        warn_of_idle_overrides(folder, list(self._serving))
+        logger.info("SIGHUP: read %s", folder or "no lexicon folder, since lexicon_dir is not set")
+
+    async def _follow_topic(self) -> None:
+        missing = False
+        last_failure = ""
+        while True:
+            try:
+                async with open_topic(self._settings, create=not missing) as topic:
+                    missing, last_failure = False, ""
+                    await self._follow(topic)
+            except MissingTopicError as error:
+                if not missing:
+                    logger.warning("Serving without the lexicon topic until it exists: %s", error)
+                missing = True
+                self._caught_up.set()
+            except Exception as error:
+                if str(error) != last_failure:
+                    self._report(f"cannot follow the lexicon topic, and will try again: {error}")
+                last_failure = str(error)
+            await asyncio.sleep(_RETRY_SECONDS)
+
+    async def _follow(self, topic: LexiconTopic) -> None:
+        reread_at = time.monotonic() + _REREAD_SECONDS
+        changed = True
+        try:
+            while time.monotonic() < reread_at:
+                if changed:
+                    await self._take(topic)
+                self._caught_up.set()
+                problems = [*self._local.problems, *self._published.problems.values()]
+                await self._presence.report(topic, self.versions, problems)
+                changed = await topic.poll()
+        except asyncio.CancelledError:
+            with suppress(BrokerError, TimeoutError):
+                await asyncio.wait_for(self._presence.leave(topic), _LEAVE_SECONDS)
+            raise
+
+    async def _take(self, topic: LexiconTopic) -> None:
+        known = self._published.problems
+        self._published = await read_published(topic, self._published, self._loader)
+        await self._swap()
+        for key, problem in self._published.problems.items():
+            if known.get(key) != problem:
+                self._report(problem)
+
+    async def _swap(self) -> None:
+        async with self._swapping:
+            building = self._loader.submit(self._build, self._local, self._published)
+            self._serve(await asyncio.wrap_future(building))
+
+    def _build(self, local: LocalLexicons, published: PublishedLexicons) -> dict[str, Normalizer]:
+        """The topic's pack wins over the folder's; the folder's overrides win over the topic's."""
+        packs = {lang: entry.pack for lang, entry in local.by_language.items() if entry.pack}
+        built = {}
+        for lang, pack in (packs | published.packs).items():
+            overrides = published.overrides.get(lang, {})
+            if lang in local.by_language:
+                overrides = overrides | local.by_language[lang].overrides
+            current = self._serving.get(lang)
+            if current is None or current.version != lexicon_version(pack.version, overrides):
+                current = make_normalizer(self._settings, pack, overrides)
+            built[lang] = current
+        return built
+
+    def _serve(self, normalizers: dict[str, Normalizer]) -> None:
+        before = self.versions
+        self._serving = normalizers
+        self._normalizers.replace(normalizers)
+        if self.versions != before:
+            logger.info("Serving %s", ", ".join(sorted(self.versions.values())))
+
+    def _report(self, problem: str) -> None:
+        self.failures += 1
+        logger.error("Keeping the last good lexicon: %s", problem)
