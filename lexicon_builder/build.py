@@ -1,6 +1,8 @@
 """From a recipe and a data folder to a pack on disk."""
 
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,7 +14,7 @@ from stream_norm.errors import SettingsError
 from stream_norm.normalizer import Normalizer
 from stream_norm.pack.locations import MANIFEST
 from stream_norm.pack.manifest import write_manifest
-from stream_norm.pack.pack import Pack, load_pack, save_pack
+from stream_norm.pack.pack import RECENT_MODEL, Pack, load_pack, save_pack
 
 _LICENCE = """\
 This pack is licensed under CC BY-SA 4.0 (https://creativecommons.org/licenses/by-sa/4.0/).
@@ -35,18 +37,26 @@ def build_pack(recipe: Recipe, data: Path, cache: Path, folder: Path) -> Pack:
     gold = read_gold(recipe, data)
     study = Study(recipe, data, cache)
     pack = fit_pack(study, gold)
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=folder.parent, prefix=".building-") as scratch:
-        staged = Path(scratch) / "pack"
-        staged.mkdir()
+    with replacing_pack(folder) as staged:
         save_pack(pack, study.languages.second.path, staged)
         notice = f"{_LICENCE}\n{recipe.notice}{_WORDFREQ * bool(recipe.wordfreq or recipe.foreign)}"
         (staged / "NOTICE.txt").write_text(notice, encoding="utf-8")
         write_manifest(staged, recipe.lang)
+    return load_pack(folder)
+
+
+@contextmanager
+def replacing_pack(folder: Path) -> Iterator[Path]:
+    """Give an empty folder to write a pack in, and then move its files into `folder`."""
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=folder.parent, prefix=".building-") as scratch:
+        staged = Path(scratch) / "pack"
+        staged.mkdir()
+        yield staged
         folder.mkdir(exist_ok=True)
+        (folder / RECENT_MODEL).unlink(missing_ok=True)
         for path in sorted(staged.iterdir(), key=lambda path: path.name == MANIFEST):
             shutil.move(path, folder / path.name)
-    return load_pack(folder)
 
 
 def check_destination(folder: Path) -> None:

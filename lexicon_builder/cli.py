@@ -8,11 +8,12 @@ try:
     from lexicon_builder.commands.build import build
     from lexicon_builder.commands.evaluate import cross_validate, evaluate
     from lexicon_builder.commands.mine import mine
+    from lexicon_builder.commands.refresh import refresh
 except ModuleNotFoundError as error:
     sys.exit(
         f"lexicon-builder: {error.name} is missing: install the extra, pip install '.[builder]'"
     )
 
-app = make_application("lexicon-builder", "Build, mine and measure stream-norm's packs.")
-for command in (build, mine, evaluate, cross_validate):
+app = make_application("lexicon-builder", "Build, refresh and measure stream-norm's packs.")
+for command in (build, mine, refresh, evaluate, cross_validate):
     app.command()(command)

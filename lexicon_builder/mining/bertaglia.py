@@ -6,8 +6,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import LCSseq, Levenshtein
 
 from lexicon_builder.mining.embeddings import Vectors
+from lexicon_builder.mining.known_words import KnownWords
 from lexicon_builder.mining.pairs import Pair
-from lexicon_builder.sources.words import Words
 from stream_norm.pack.spelling import Spelling, shorten_runs
 
 NEIGHBOURS = 25
@@ -33,7 +33,9 @@ def lexical_similarity(one: str, other: str, spelling: Spelling) -> float:
     return min(ratio, 1.0) / max(Levenshtein.distance(one, other) - symmetry, 1)
 
 
-def mine(ensemble: Iterable[Vectors], words: Words, neighbours: int = NEIGHBOURS) -> list[Pair]:
+def mine(
+    ensemble: Iterable[Vectors], words: KnownWords, neighbours: int = NEIGHBOURS
+) -> list[Pair]:
     """Every pair found by any of the models, with its highest score."""
     scores: dict[tuple[str, str], float] = {}
     for vectors in ensemble:
@@ -42,7 +44,7 @@ def mine(ensemble: Iterable[Vectors], words: Words, neighbours: int = NEIGHBOURS
     return [Pair(*key, score) for key, score in scores.items()]
 
 
-def _mine_one(vectors: Vectors, words: Words, neighbours: int) -> Iterator[Pair]:
+def _mine_one(vectors: Vectors, words: KnownWords, neighbours: int) -> Iterator[Pair]:
     frequent = [w for w in vectors.words if words.targets.get(w, 0.0) >= LEAST_FREQUENCY]
     standards = [w for w in frequent if w in words.standard]
     others = [w for w in vectors.words if w in words.status and w not in words.standard]
@@ -55,7 +57,7 @@ def _mine_one(vectors: Vectors, words: Words, neighbours: int) -> Iterator[Pair]
                 yield Pair(noisy, standard, score)
 
 
-def expand(missing: list[str], words: Words) -> Iterator[Pair]:
+def expand(missing: list[str], words: KnownWords) -> Iterator[Pair]:
     """The expansion step: for words that are nobody's neighbour, the most similar standard word."""
     spelling = words.spelling
     standards = list(words.targets)[:_EXPANSION_WORDS]

@@ -3,9 +3,9 @@
 from difflib import SequenceMatcher
 
 from lexicon_builder.mining.embeddings import Vectors
+from lexicon_builder.mining.known_words import KnownWords
 from lexicon_builder.mining.pairs import Meanings, Pair
 from lexicon_builder.recipe import Embedding
-from lexicon_builder.sources.words import Words
 from stream_norm.pack.spelling import shorten_runs
 
 EMBEDDING = Embedding(corpus="noisy", model="skip-gram", window=1)
@@ -18,7 +18,7 @@ _ANTONYM_WEIGHT = 0.3
 
 
 def mine(
-    vectors: Vectors, words: Words, meanings: Meanings, neighbours: int = NEIGHBOURS
+    vectors: Vectors, words: KnownWords, meanings: Meanings, neighbours: int = NEIGHBOURS
 ) -> list[Pair]:
     """Pairs scored by the mean of their sequence match and their cosine."""
     seeds = [w for w in words.targets if w in vectors.number and w in words.standard][:SEEDS]

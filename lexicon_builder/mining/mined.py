@@ -35,7 +35,9 @@ class Mined:
         neighbours: int = bertaglia.NEIGHBOURS,
     ) -> None:
         self._words = words
-        self.meanings = meanings = Meanings(recipe, words)
+        self.meanings = meanings = Meanings(
+            words, recipe.negative_prefixes, recipe.negations, recipe.antonyms
+        )
         embeddings = {"bertaglia": recipe.embeddings, "htait": [htait.EMBEDDING]}
         vectors = {
             method: [train_vectors(texts, embedding, cache) for embedding in chosen]

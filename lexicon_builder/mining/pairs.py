@@ -1,11 +1,11 @@
 """Mined pairs, and the test that keeps a change of meaning out of them."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
-from lexicon_builder.recipe import Recipe
-from lexicon_builder.sources.words import Words
+from lexicon_builder.mining.known_words import KnownWords
 from stream_norm.pack.spelling import shorten_runs, squeeze
 
 # The Zipf frequency of the short words that get run together with others.
@@ -25,13 +25,19 @@ def best_pairs(pairs: list[Pair]) -> dict[str, Pair]:
 class Meanings:
     """Tells a spelling from the opposites and inflections that embeddings put beside it."""
 
-    def __init__(self, recipe: Recipe, words: Words) -> None:
+    def __init__(
+        self,
+        words: KnownWords,
+        negative_prefixes: Sequence[str],
+        negations: Sequence[str],
+        antonyms: Sequence[tuple[str, str]],
+    ) -> None:
         self._words = words
-        self._prefixes = recipe.negative_prefixes
-        self._negations = recipe.negations
+        self._prefixes = negative_prefixes
+        self._negations = negations
         self._suffixes = [suffix for suffix in words.affixes.suffixes if "'" not in suffix]
         self._listed: dict[str, list[str]] = {}
-        for one, other in recipe.antonyms:
+        for one, other in antonyms:
             self._listed.setdefault(one, []).append(other)
             self._listed.setdefault(other, []).append(one)
 

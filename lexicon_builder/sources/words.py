@@ -25,7 +25,7 @@ from stream_norm.pack.spelling import Spelling, word_key
 # Safety: dictionaries accept `u`, `ya` and `cant`, which posts use far more than edited text does.
 _SUSPECT_LENGTH, _SUSPECT_POSTS, _SUSPECT_RATIO = 4, 20, 12
 # The commonest words of other languages are known, so that they are not taken for typos.
-_FOREIGN_WORDS = 15_000
+FOREIGN_WORDS = 15_000
 _AFFIXES, _LONGEST_AFFIX = 12, 4
 
 
@@ -38,7 +38,7 @@ class Words:
         self.raw_total = sum(usage.uses for usage in self.raw.values()) + 1
         self.clean_total = sum(usage.uses for usage in self.clean.values()) + 1
         self._general = _frequencies(recipe.wordfreq, None)
-        self._foreign = _frequencies(recipe.foreign, _FOREIGN_WORDS)
+        self._foreign = _frequencies(recipe.foreign, FOREIGN_WORDS)
         main = [find_dictionary(name, data) for name in recipe.dictionaries]
         regional = [find_dictionary(name, data) for name in recipe.regional]
 

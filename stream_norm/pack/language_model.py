@@ -1,5 +1,7 @@
 """The trigram model, and the symbols that it knows tokens by. Only this module knows KenLM."""
 
+from collections.abc import Callable
+from math import log10, pow
 from pathlib import Path
 from typing import Final
 
@@ -15,6 +17,10 @@ _MARKS: Final = {
     **dict.fromkeys("“”„«»'‘’", '"'),
     **{"…": "…", "–": "-", "—": "-", "،": ",", "؟": "?", "؛": ";"},
 }
+# However odd the recent posts are, no text loses more than a tenth of its probability.
+_RECENT_SHARE: Final = 0.1
+
+_Scorer = Callable[[str, bool, bool], float]
 
 
 def symbol_of(token: Token) -> str:
@@ -28,14 +34,37 @@ def symbol_of(token: Token) -> str:
     return f"<{token.kind}>"
 
 
+def _load(path: Path) -> _Scorer:
+    config = kenlm.Config()
+    config.show_progress = False
+    config.arpa_complain = kenlm.ARPALoadComplain.NONE
+    # Read, not mapped: a pack's files may be replaced while it serves.
+    config.load_method = kenlm.LoadMethod.READ
+    scorer: _Scorer = kenlm.Model(str(path), config).score
+    return scorer
+
+
+class _Mixture:
+    """The weighted mean of two models' probabilities. Both must know the same words."""
+
+    def __init__(self, main: _Scorer, recent: _Scorer) -> None:
+        self._main = main
+        self._recent = recent
+
+    def score(self, symbols: str, starts: bool, ends: bool) -> float:
+        main = self._main(symbols, starts, ends)
+        recent = self._recent(symbols, starts, ends)
+        top = max(main, recent)
+        mean = (1 - _RECENT_SHARE) * pow(10.0, main - top) + _RECENT_SHARE * pow(10.0, recent - top)
+        return top + log10(mean)
+
+
 class LanguageModel:
-    def __init__(self, path: Path) -> None:
-        config = kenlm.Config()
-        config.show_progress = False
-        config.arpa_complain = kenlm.ARPALoadComplain.NONE
-        # Read, not mapped: a pack's files may be replaced while it serves.
-        config.load_method = kenlm.LoadMethod.READ
-        self._score = kenlm.Model(str(path), config).score
+    """`recent` is a small model of recent posts, which a refresh adds."""
+
+    def __init__(self, path: Path, recent: Path | None = None) -> None:
+        main = _load(path)
+        self._score: _Scorer = main if recent is None else _Mixture(main, _load(recent)).score
 
     def score(self, symbols: str) -> float:
         """The log10 probability of blank-separated symbols, the first taken out of context."""

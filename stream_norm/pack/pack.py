@@ -21,6 +21,9 @@ from stream_norm.pack.spelling import Spelling
 from stream_norm.pack.vocabulary import Vocabulary
 
 LANGUAGE_MODEL: Final = "language.kenlm"
+LEXICON: Final = "lexicon.tsv.gz"
+# Only a refreshed pack has this one.
+RECENT_MODEL: Final = "recent.arpa"
 
 
 @dataclass(frozen=True)
@@ -53,19 +56,20 @@ def load_pack(folder: Path) -> Pack:
     with np.load(folder / "tables.npz", allow_pickle=False) as archive:
         tables = dict(archive)
     words = marisa_trie.Trie().frombytes((folder / "words.marisa").read_bytes())
+    recent = folder / RECENT_MODEL if RECENT_MODEL in manifest.checksums else None
     return Pack(
         lang=manifest.lang,
         version=manifest.version,
         spelling=Spelling(Conventions(**rules["spelling"])),
         vocabulary=Vocabulary(words, tables["traits"]),
-        lexicon=read_lexicon(folder / "lexicon.tsv.gz"),
+        lexicon=read_lexicon(folder / LEXICON),
         targets=rules["targets"],
         index=Index(list(rules["targets"]), tables["index_sizes"], tables["index_entries"]),
         noise=Noise(**rules["noise"]),
         affixes=Affixes(**rules["affixes"]),
         hidden=tables["hidden"],
         output=tables["output"],
-        language_model=LanguageModel(folder / LANGUAGE_MODEL),
+        language_model=LanguageModel(folder / LANGUAGE_MODEL, recent),
         context=ContextWeights(**rules["context"]),
         casing=tables["casing"],
         guards=GuardLists(**rules["guards"]),
@@ -95,5 +99,5 @@ def save_pack(pack: Pack, language_model: Path, folder: Path) -> None:
         casing=pack.casing,
     )
     (folder / "words.marisa").write_bytes(pack.vocabulary.words.tobytes())
-    pack.lexicon.write(folder / "lexicon.tsv.gz")
+    pack.lexicon.write(folder / LEXICON)
     shutil.copyfile(language_model, folder / LANGUAGE_MODEL)

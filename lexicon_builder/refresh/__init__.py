@@ -1,0 +1,1 @@
+"""Making the next pack from the current one and recent posts."""
