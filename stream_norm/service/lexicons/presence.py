@@ -1,5 +1,6 @@
 """How a worker tells `stream-norm lexicon list` what it serves."""
 
+import asyncio
 import logging
 import os
 import socket
@@ -15,6 +16,8 @@ _REPORT_SECONDS: Final = 15
 _SILENT_SECONDS: Final = 3 * _REPORT_SECONDS
 FORGOTTEN_SECONDS: Final = 600
 _MOST_PROBLEMS: Final = 5
+# The worker reads no change while it waits for this write.
+_WRITE_SECONDS: Final = 5
 
 logger = logging.getLogger(__name__)
 
@@ -41,10 +44,11 @@ class Presence:
         self._last = status.model_copy(update={"time": now})
         dead = [one for one in topic.state.all(WorkerStatus) if now - one.time > FORGOTTEN_SECONDS]
         try:
-            await topic.write([*(one.delete() for one in dead), self._last.write()])
-        except BrokerError as error:
+            async with asyncio.timeout(_WRITE_SECONDS):
+                await topic.write([*(one.delete() for one in dead), self._last.write()])
+        except (BrokerError, TimeoutError) as error:
             if not self._failing:
-                logger.warning("`stream-norm lexicon list` will not show this worker: %s", error)
+                logger.warning("`stream-norm lexicon list` may not show this worker: %r", error)
             self._failing = True
         else:
             self._failing = False

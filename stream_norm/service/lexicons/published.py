@@ -41,4 +41,6 @@ async def read_published(
                 break
             except PackError as error:
                 problems[release.key] = str(error)
+            except OSError as error:
+                problems[release.key] = f"cannot unpack {release.version}: {error}; set TMPDIR"
     return PublishedLexicons(packs, topic.state.overrides(), problems)

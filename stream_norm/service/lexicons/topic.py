@@ -127,12 +127,18 @@ class LexiconTopic:
     async def _started_producer(self) -> AIOKafkaProducer:
         """Started on first use, so that a reader needs no right to write."""
         if self._producer is None:
-            self._producer = AIOKafkaProducer(
+            producer = AIOKafkaProducer(
                 **connection_options(self.settings),
                 acks="all",
                 max_request_size=2 * self.settings.max_message_bytes,
             )
-        await self._producer.start()
+            try:
+                await producer.start()
+            except BaseException:
+                # A producer whose start has failed cannot be started again.
+                await _stop(producer)
+                raise
+            self._producer = producer
         return self._producer
 
     @asynccontextmanager
