@@ -6,25 +6,16 @@ The posts are those that each recipe holds out. Each round loads the pack anew, 
 """
 
 import sys
-from pathlib import Path
 from statistics import median
 from time import process_time
 
+from corpora import held_out, print_heading, print_row
 from nltk.tokenize import TweetTokenizer
 
-from lexicon_builder.commands.options import DEFAULT_CACHE
-from lexicon_builder.recipe import read_recipe
-from lexicon_builder.sources.texts import prepare_texts
 from stream_norm import Normalizer
 from stream_norm.pack.locations import shipped_languages
 
-RECIPES = Path(__file__).parent.parent / "conf" / "recipes"
 ROUNDS = 5
-
-
-def held_out(data, lang, part="posts"):
-    texts = prepare_texts(read_recipe(RECIPES / f"{lang}.toml"), Path(data), DEFAULT_CACHE)
-    return list(texts.lines(f"held-out-{part}"))
 
 
 def seconds(work, *arguments):
@@ -38,8 +29,7 @@ def one_by_one(function, posts):
 
 
 def main(data, *languages):
-    print("| Language | Posts | NLTK, posts/s | `normalize_batch` | Ratio | `normalize` | Ratio |")
-    print("|---|---|---|---|---|---|---|")
+    print_heading("Language", "NLTK", "`normalize_batch`", "Ratio", "`normalize`", "Ratio")
     for lang in languages or shipped_languages():
         posts = held_out(data, lang)
         rounds = [
@@ -51,8 +41,8 @@ def main(data, *languages):
             for _ in range(ROUNDS)
         ]
         nltk, *ours = (len(posts) / median(times) for times in zip(*rounds, strict=True))
-        cells = " | ".join(f"{rate:,.0f} | {rate / nltk:.2f}" for rate in ours)
-        print(f"| {lang} | {len(posts):,} | {nltk:,.0f} | {cells} |")
+        cells = [cell for rate in ours for cell in (f"{rate:,.0f}", f"{rate / nltk:.2f}")]
+        print_row(lang, f"{nltk:,.0f}", *cells)
 
 
 if __name__ == "__main__":

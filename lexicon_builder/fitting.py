@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 
 from lexicon_builder.models.casing import CaseChoices
-from lexicon_builder.models.context import STARTING_WEIGHTS, ContextChoices
+from lexicon_builder.models.context import STARTING_WEIGHTS, ContextChoices, without_synthetic_bias
 from lexicon_builder.models.evidence import Evidence, Query
 from lexicon_builder.models.guards import guard_lists
 from lexicon_builder.models.hyphens import hyphenated_phrases
@@ -106,7 +106,8 @@ def _with_context(pack: Pack, study: Study, lessons: Lessons, folds: list[Fold])
             context.add(editor, post, weight, with_cues=False)
             if study.recipe.restore_case:
                 case.add(editor, post, weight**2)
-    return replace(pack, context=context.fit(), casing=case.fit(study.recipe.restore_case))
+    weights = context.fit() if lessons.gold else without_synthetic_bias(context.fit())
+    return replace(pack, context=weights, casing=case.fit(study.recipe.restore_case))
 
 
 def _blind_editors(pack: Pack, folds: list[Fold]) -> Iterable[tuple[int, Editor]]:

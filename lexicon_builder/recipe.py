@@ -56,6 +56,7 @@ class Recipe(_Table):
     never: list[Path] = []
     keep: list[str] = []
     expand: dict[str, str] = {}
+    min_confidence: float = Field(default=0.7, ge=0, le=1)
     negations: list[str] = []
     cases: dict[str, str] = {}
 

@@ -6,9 +6,13 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from lexicon_builder.sources.labels import GoldPost
+from stream_norm.decoding.shapes import follow, shape_of
+from stream_norm.normalizer import Normalizer
 from stream_norm.pack.spelling import Spelling, word_key
+from stream_norm.text.edits import apply_to_tokens
 
 FOLDS = 5
+_CLOSING = re.compile(r"[.,!?;:)…،؟]+")
 
 System = Callable[[list[str]], list[str]]
 
@@ -54,6 +58,31 @@ def _per_cent(part: int, whole: int) -> float:
 
 def lookup(table: dict[str, str]) -> System:
     return lambda tokens: [table.get(token, token) for token in tokens]
+
+
+def caseless_lookup(table: dict[str, str]) -> System:
+    """A lookup in lower case, whose results follow the writer's case."""
+
+    def replaced(token: str) -> str:
+        key = word_key(token)
+        return follow(token, shape_of(token), table[key]) if key in table else token
+
+    return lambda tokens: list(map(replaced, tokens))
+
+
+def as_live_text(normalizer: Normalizer) -> System:
+    """Scores the path that posts take: the tokens are joined as prose, and tokenized anew."""
+
+    def system(tokens: list[str]) -> list[str]:
+        text, starts = "", []
+        for token in tokens:
+            if text and not (_CLOSING.fullmatch(token) or text.endswith("(")):
+                text += " "
+            starts.append(len(text))
+            text += token
+        return apply_to_tokens(tokens, starts, normalizer.normalize(text).edits)
+
+    return system
 
 
 def most_frequent_replacement(posts: Iterable[GoldPost]) -> System:

@@ -1,6 +1,5 @@
 """The library's entry point."""
 
-from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from itertools import accumulate
@@ -9,15 +8,14 @@ from typing import Any, Final
 
 from stream_norm.decoding.editor import Editor
 from stream_norm.errors import BadInputError, PackError, SettingsError
+from stream_norm.pack.guards import GuardLists
 from stream_norm.pack.locations import shipped_pack
 from stream_norm.pack.pack import Pack, load_pack
-from stream_norm.text.edits import Result
+from stream_norm.text.edits import Result, apply_to_tokens
 from stream_norm.text.masks import Masks
-from stream_norm.text.tokens import WORD, Span
+from stream_norm.text.tokens import Span
 
 MAX_CHARACTERS: Final = 100_000
-# An edit is made only if it is more likely right than wrong.
-MIN_CONFIDENCE: Final = 0.5
 _DEFAULT_MASKS: Final = Masks()
 
 
@@ -39,7 +37,7 @@ class Normalizer:
         romanize: bool = False,
     ) -> None:
         if min_confidence is None:
-            min_confidence = MIN_CONFIDENCE
+            min_confidence = (pack.guards if pack and guards else GuardLists()).min_confidence
         if not 0 <= min_confidence <= 1:
             raise SettingsError(f"min_confidence is {min_confidence}: give a value from 0 to 1")
         self.pack = pack
@@ -86,15 +84,7 @@ class Normalizer:
         post = self.editor.read_tokens(list(tokens))
         self._checked(post.text)
         starts = list(accumulate([len(token) + 1 for token in tokens], initial=0))
-        results = list(tokens)
-        for edit in reversed(self.editor.edits(post)):
-            if edit.kind == WORD:
-                first = bisect_right(starts, edit.start) - 1
-                last = bisect_right(starts, edit.end - 1) - 1
-                head = results[first][: edit.start - starts[first]]
-                tail = results[last][edit.end - starts[last] :]
-                results[first : last + 1] = [head + edit.to + tail] + [""] * (last - first)
-        return results
+        return apply_to_tokens(tokens, starts, self.editor.edits(post))
 
     def _checked(self, text: object) -> str:
         if not isinstance(text, str):

@@ -10,7 +10,15 @@ import typer
 from lexicon_builder.commands.options import DEFAULT_CACHE, Cache, Changes, Data
 from lexicon_builder.cross_validation import cross_validate as cross_validated
 from lexicon_builder.recipe import read_recipe
-from lexicon_builder.scoring import FOLDS, Score, System, lookup, most_frequent_replacement, splits
+from lexicon_builder.scoring import (
+    FOLDS,
+    Score,
+    System,
+    as_live_text,
+    caseless_lookup,
+    most_frequent_replacement,
+    splits,
+)
 from lexicon_builder.sources.labels import GoldPost, read_dictionaries, read_norm
 from stream_norm.errors import BadInputError
 from stream_norm.normalizer import Normalizer
@@ -39,20 +47,21 @@ def evaluate(
     ] = None,
     min_confidence: Annotated[float | None, typer.Option(help="Leave less sure edits out.")] = None,
     ignore_case: Annotated[bool, typer.Option("--ignore-case")] = False,
+    live: Annotated[
+        bool, typer.Option("--live", help="Join the tokens into text, and normalize that.")
+    ] = False,
 ) -> None:
     """Print ERR, precision and recall, with guards off and on, beside the MFR baseline.
 
     Example: lexicon-builder evaluate DATA/multilexnorm/en/dev.norm --pack build/packs/en
     """
-    systems: dict[str, System] = {
-        f"guards {'on' if guards else 'off'}": Normalizer.load(
-            lang, pack=pack, guards=guards, min_confidence=min_confidence
-        ).normalize_tokens
-        for guards in (False, True)
-    }
+    systems: dict[str, System] = {}
+    for name, guards in (("guards off", False), ("guards on", True)):
+        normalizer = Normalizer.load(lang, pack=pack, guards=guards, min_confidence=min_confidence)
+        systems[name] = as_live_text(normalizer) if live else normalizer.normalize_tokens
     if dictionary is not None:
         entries = read_dictionaries([dictionary]).items()
-        best = lookup({key: max(found, key=found.__getitem__) for key, found in entries})
+        best = caseless_lookup({key: max(found, key=found.__getitem__) for key, found in entries})
         systems[dictionary.name] = best
     typer.echo(_HEADING)
     for path in files:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from math import log
 
 import numpy as np
@@ -24,6 +25,10 @@ _DENSE = 2 + 2 * len(FACTS)
 _PENALTY, _CUE_PENALTY = 1.5, 1.0
 # Real gold leaves many plain errors as they are, which would teach that context counts for little.
 _LANGUAGE_MODEL_PENALTY = 400.0
+# Gold has too few acronyms to show how often a word in capitals is one.
+_ACRONYM_WEIGHT, _ACRONYM_PENALTY = -2.0, 6.0
+# About what the sets with real gold give the prior.
+_LEAST_PRIOR = 0.7
 _LEAST_CUE_USES, _LEAST_CUE_WEIGHT = 2, 0.1
 
 
@@ -43,6 +48,12 @@ def aligned_gold(post: Post, gold: GoldPost) -> Iterator[tuple[int, str]]:
             answer = unit.text
         if unit.word is not None and answer is not None:
             yield number, answer
+
+
+def without_synthetic_bias(weights: ContextWeights) -> ContextWeights:
+    """In synthetic gold every non-word is an error, which is far from true of real posts."""
+    facts = [min(weights.facts[0], 0.0), *weights.facts[1:]]
+    return replace(weights, prior=max(weights.prior, _LEAST_PRIOR), facts=facts)
 
 
 class ContextChoices:
@@ -103,6 +114,8 @@ class ContextChoices:
         start[:2] = STARTING_WEIGHTS.prior, STARTING_WEIGHTS.language_model
         penalty = np.where(np.arange(len(start)) < _DENSE, _PENALTY, _CUE_PENALTY)
         penalty[1] = _LANGUAGE_MODEL_PENALTY
+        in_capitals = 2 + FACTS.index("in capitals") + np.array([0, len(FACTS)])
+        start[in_capitals], penalty[in_capitals] = _ACRONYM_WEIGHT, _ACRONYM_PENALTY
         fitted = fit_softmax(
             scorer, np.array(self._choices), np.array(self._chosen), start, penalty
         )

@@ -3,6 +3,7 @@
 import fnmatch
 import re
 from collections.abc import Iterable
+from pathlib import Path
 
 from lexicon_builder.sources.census import LEAST_POSTS
 from lexicon_builder.sources.corpus import read_lines
@@ -12,10 +13,9 @@ from stream_norm.pack.guards import GuardLists
 from stream_norm.pack.spelling import word_key
 
 
-def guard_lists(study: Study, results: Iterable[str]) -> GuardLists:
-    """Expand the never-produce patterns over `results` and all standard words."""
-    recipe, words = study.recipe, study.words
-    lines = [word_key(line.strip()) for path in recipe.never for line in read_lines(path)]
+def banned_words(lists: Iterable[Path], words: Iterable[str]) -> set[str]:
+    """The lists' plain entries, and those of `words` that match an entry, whole or in a part."""
+    lines = [word_key(line.strip()) for path in lists for line in read_lines(path)]
     entries = {line for line in lines if line and not line.startswith("#")}
     globs = [fnmatch.translate(entry) for entry in sorted(entries) if re.search(r"[*?\[]", entry)]
     matches = re.compile("|".join(globs) or "(?!)").match
@@ -23,16 +23,22 @@ def guard_lists(study: Study, results: Iterable[str]) -> GuardLists:
     def is_banned(word: str) -> bool:
         return any(part in entries or matches(part) for part in {word, *re.split("['-]", word)})
 
+    return {*filter(is_banned, words), *filter(str.isalpha, entries)}
+
+
+def guard_lists(study: Study, results: Iterable[str]) -> GuardLists:
+    """Expand the never-produce patterns over `results` and all standard words."""
+    recipe, words = study.recipe, study.words
     producible = {word for text in results for word in words.spelling.symbols(text.lower()).split()}
-    known = producible | {word for word, status in words.status.items() if status}
+    producible.update(word for word, status in words.status.items() if status)
+    # A regional dictionary may accept a common misspelling, which edited text does not use.
     misspelled = {key for key, _, share in changes(study.written) if share > 0.5}
     edited = {key for key, usage in words.clean.items() if usage.posts >= LEAST_POSTS}
     regional = words.regional & words.standard - (misspelled - edited)
     return GuardLists(
-        never=sorted(
-            {word for word in known if is_banned(word)} | {e for e in entries if e.isalpha()}
-        ),
+        never=sorted(banned_words(recipe.never, producible)),
         keep=sorted({*recipe.keep, *regional}),
         negations=recipe.negations,
         expand=recipe.expand,
+        min_confidence=recipe.min_confidence,
     )

@@ -10,14 +10,16 @@ from stream_norm.pack.spelling import word_key
 # Assumed: how often a writer leaves the hyphen out, and how often an unseen pair is still right.
 _DROP_RATE, _UNSEEN_USES = 0.2, 0.3
 _LEAST_PROBABILITY = 0.3
+# A part that joins more words than this is grammar, not spelling: `dis-moi`, `fazê-lo`.
+_MOST_HEADS = 20
 
 
 def hyphenated_phrases(study: Study) -> dict[str, list[Candidate]]:
     words = study.words
+    found = [key for key in words.clean if key.count("-") == 1 and key in words.standard]
+    tails = Counter(key.partition("-")[2] for key in found)
     hyphenated = {
-        key.replace("-", " "): key
-        for key in words.clean
-        if key.count("-") == 1 and key in words.standard
+        key.replace("-", " "): key for key in found if tails[key.partition("-")[2]] <= _MOST_HEADS
     }
     spaced = Counter(
         phrase

@@ -59,17 +59,15 @@ class Languages:
                 for text in sorted(readings, key=readings.__getitem__, reverse=True)
             }
             for key, readings in sorted(labels.items())
-            if readings.get(key, 0.0) < 0.95 and " " not in key
+            if readings.get(key, 0.0) < 1 and " " not in key
         }
-        # A word's rare misuses do less harm than the loss of all its contexts.
-        gaps = {key for key in noisy if labels[key].get(key, 0.0) < 0.9}
         clitics = spelling.conventions.clitics
 
         def posts() -> Iterator[list[str]]:
             return (word_key(line).split() for line in texts.lines("raw"))
 
         def gapped(post: list[str]) -> list[str]:
-            return [_GAP if key in gaps else key for key in post]
+            return [_GAP if key in noisy else key for key in post]
 
         def make_first(folder: Path) -> None:
             _train(lambda: map(gapped, posts()), texts, least_support, folder)
@@ -84,7 +82,7 @@ class Languages:
                             found.append([before, " ".join(padded[at + 1 : at + 1 + REACH])])
             (folder / "contexts").write_bytes(orjson.dumps(contexts))
 
-        inputs = (words.folder.name, sorted(gaps), least_support, shutil.which("build_binary"))
+        inputs = (words.folder.name, list(noisy), least_support, shutil.which("build_binary"))
         first = cached(cache, "Training the first language model", inputs, make_first)
         self.first = Trigrams(first)
         # What surrounds some uses of each non-standard word.

@@ -83,6 +83,8 @@ class Lessons:
 
     def _mined_types(self) -> Labels:
         study, words = self._study, self._study.words
+        if not study.trusted:
+            return {}
         unmined = {
             key: {key: 1.0}
             for key, usage in words.raw.items()
@@ -124,7 +126,7 @@ class Lessons:
         synthetic = [self._pieces(post) for post in self.synthetic[number::FOLDS]]
         for key, readings in self.counts(synthetic).items():
             # Edited text has too few names and slang words to judge the common ones by.
-            common = study.words.raw.get(key, UNUSED).posts >= LEAST_POSTS
+            common = study.labels and study.words.raw.get(key, UNUSED).posts >= LEAST_POSTS
             labelled = key in self._types or (common and key not in study.words.standard)
             fold.words[key] = learn(Query(key, extra), readings, 0.0 if labelled else weight)
         for source, posts in enumerate(self.gold):

@@ -62,7 +62,7 @@ class PostFacts:
             elif not word.standard and unit.shape == LOWER:
                 self._unknown += 1
         # Capitals say nothing about names where most words have them.
-        self.loud = self.words > 3 and self.capitalised * 10 > self.words * 7
+        self.loud = self.words > 2 and self.capitalised * 10 > self.words * 7
         self._edited = (
             asides == 0
             and units[-1].symbols in _FULL_STOPS

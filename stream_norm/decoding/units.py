@@ -31,7 +31,7 @@ from stream_norm.text.tokens import (
 )
 
 # About 30 MB when full; the 100,000 most recent chunks cover nine in ten of a feed's.
-_CACHED_CHUNKS: Final = 100_000
+CACHED_CHUNKS: Final = 100_000
 # A word that touches one of these may be only part of one: 'em, goin', beauti…, pre-, c++.
 _PARTIAL_BEFORE: Final = frozenset("'’‘´`-_\\#@$%=+^")
 _PARTIAL_AFTER: Final = frozenset("'’´`…-_\\@$%=+^")
@@ -88,7 +88,7 @@ class Units:
                 unit.following = first
                 first = unit
             if first is not None and len(chunk) <= LONGEST_CACHED and first.kind != URL:
-                if len(self._cache) >= _CACHED_CHUNKS:
+                if len(self._cache) >= CACHED_CHUNKS:
                     self._cache.clear()
                 self._cache[chunk] = first
         return first

@@ -24,7 +24,7 @@ RULE_PROBABILITY: Final = 0.99
 _DISGUISED_FREQUENCY: Final = 3.5
 # log10 of how much likelier a word must be after an elision than anywhere.
 _LEAST_ASSOCIATION: Final = -0.5
-_CACHED_TYPES: Final = 50_000
+CACHED_TYPES: Final = 50_000
 # Longer strings are rarely seen twice, and would make the caches' size unbounded.
 LONGEST_CACHED: Final = 64
 _NO_CUES: Final[dict[str, float]] = {}
@@ -116,7 +116,7 @@ class WordTypes:
         word = self._make(key, traits, self._candidates(key, traits, capitalised))
         word.followers = self._followers.get(key)
         if len(key) <= LONGEST_CACHED and not (capitalised and traits == UNSEEN):
-            if len(self._cache) >= _CACHED_TYPES:
+            if len(self._cache) >= CACHED_TYPES:
                 self._cache.clear()
             self._cache[key] = word
         return word

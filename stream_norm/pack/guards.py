@@ -12,6 +12,8 @@ class GuardLists:
     negations: list[str] = field(default_factory=list)
     # Abbreviations that the gold keeps, but that hide a negation from whoever reads the output.
     expand: dict[str, str] = field(default_factory=dict)
+    # The default least confidence. Without guards, an edit need only be more likely right than not.
+    min_confidence: float = 0.5
 
 
 class Guards:

@@ -1,8 +1,11 @@
 """Edits: what was changed in a post, in a form that can be replayed."""
 
-from collections.abc import Callable
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Final, NamedTuple
+
+from stream_norm.text.tokens import WORD
 
 
 class Edit(NamedTuple):
@@ -45,3 +48,16 @@ def apply_edits(text: str, edits: list[Edit]) -> str:
         position = edit.end
     pieces.append(text[position:])
     return "".join(pieces)
+
+
+def apply_to_tokens(tokens: Sequence[str], starts: list[int], edits: list[Edit]) -> list[str]:
+    """Replay the word edits on tokens that begin at `starts`. A merge empties its later tokens."""
+    results = list(tokens)
+    for edit in reversed(edits):
+        if edit.kind == WORD:
+            first = bisect_right(starts, edit.start) - 1
+            last = bisect_right(starts, edit.end - 1) - 1
+            head = results[first][: edit.start - starts[first]]
+            tail = results[last][edit.end - starts[last] :]
+            results[first : last + 1] = [head + edit.to + tail] + [""] * (last - first)
+    return results

@@ -1,0 +1,34 @@
+"""What the benchmarks share: the recipes, their held-out text, and Markdown tables."""
+
+from pathlib import Path
+
+from lexicon_builder.commands.options import DEFAULT_CACHE
+from lexicon_builder.recipe import read_recipe
+from lexicon_builder.sources.texts import prepare_texts
+
+RECIPES = Path(__file__).parent.parent / "conf" / "recipes"
+
+
+def recipe_of(name, *changes):
+    return read_recipe(RECIPES / f"{name}.toml", list(changes))
+
+
+def held_out(data, lang, part="posts"):
+    """The `posts`, `clean` or `prose` lines that the language's pack was not built from."""
+    texts = prepare_texts(recipe_of(lang), Path(data), DEFAULT_CACHE)
+    return list(texts.lines(f"held-out-{part}"))
+
+
+def print_row(*cells):
+    print(
+        "|",
+        " | ".join(f"{c:.1f}" if isinstance(c, float) else str(c) for c in cells),
+        "|",
+        flush=True,
+    )
+
+
+def print_heading(*names):
+    print()
+    print_row(*names)
+    print("|---" * len(names) + "|")
