@@ -2,8 +2,8 @@
 
 import logging
 import re
-import time
 from pathlib import Path
+from time import monotonic, sleep
 from typing import Annotated
 
 import typer
@@ -120,13 +120,13 @@ def _repeat(cycle: Cycle, interval: float) -> None:
     """Outlast a refused pack, a broker that is away, and bad input after a first good run."""
     passing: tuple[type[Exception], ...] = (BrokerError, LexiconError)
     while True:
-        started = time.monotonic()
+        started = monotonic()
         try:
             cycle.run()
             passing = (BrokerError, LexiconError, BadInputError)
         except passing as error:
             typer.echo(f"lexicon-builder: {error}", err=True)
-        time.sleep(max(started + interval - time.monotonic(), 0))
+        sleep(max(started + interval - monotonic(), 0))
 
 
 def _seconds(interval: str) -> float:

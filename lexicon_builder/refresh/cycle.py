@@ -75,7 +75,7 @@ class Cycle:
                 with replacing_pack(options.destination) as staged:
                     copy_pack(outcome.successor.folder, staged)
                 self._say(f"Pack: {outcome.successor.pack.version} in {options.destination}")
-                if options.publish and (outcome.is_new or self._first_pack):
+                if options.publish and outcome.successor.pack.version != serving:
                     self._publish(outcome, serving, state, scratch)
             self._is_up_to_date = True
             return outcome

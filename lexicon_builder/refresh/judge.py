@@ -10,20 +10,20 @@ from typing import NamedTuple
 
 from lexicon_builder.mining import bertaglia, htait
 from lexicon_builder.mining.embeddings import Vectors
-from lexicon_builder.mining.pairs import Meanings
 from lexicon_builder.refresh.fit import fits, mean_association
 from lexicon_builder.refresh.likeness import Likeness
 from lexicon_builder.refresh.recent_words import RecentWords, foreign_words
+from lexicon_builder.refresh.relatives import Relatives
 from lexicon_builder.refresh.uses import Uses
-from stream_norm.candidates.morphology import Morphology
 from stream_norm.pack.pack import Pack
-from stream_norm.pack.spelling import squeeze
 
 # The bounds were chosen on held-out English posts, between the plantings of seed 0 of
 # benchmarks/refresh.py and all real non-standard words of those posts. Fits are in log10.
 _LEAST_LIKENESS = 0.6
-_LEAST_FIT, _LEAST_TOTAL_FIT, _STANDARD_ERRORS = 0.7, 10.0, 3.0
+_LEAST_FIT, _LEAST_TOTAL_FIT, _STANDARD_ERRORS = 0.7, 10.0, 2.5
 _LEAD, _LEAD_WITH_ANOTHER_START = 0.25, 0.8
+# A close look-alike that the embeddings also put this near need only not be beaten.
+_CLOSE_LIKENESS, _CLOSE_RANK = 0.75, 5
 _MOST_CAPITALS = 0.35
 # Well under the fit that admits an entry, so that none comes and goes by chance.
 _REFUTING_FIT, _REFUTING_AUTHORS = 0.2, 10
@@ -50,11 +50,11 @@ class Judge:
         self._standards = [word for word in pack.targets if word in words.standard][:_STANDARDS]
         self._embedded = [word for word in self._standards if word in vectors.number]
         self._likeness = Likeness(pack, self._standards)
-        self._morphology = Morphology(pack.vocabulary, pack.affixes, pack.spelling)
-        self._meanings = Meanings(words, pack.affixes.prefixes, pack.guards.negations, [])
+        self._relatives = Relatives(pack, words)
         self._mined: dict[str, set[str]] = defaultdict(set)
         if self._embedded:
-            pairs = bertaglia.mine([vectors], words) + htait.mine(vectors, words, self._meanings)
+            pairs = bertaglia.mine([vectors], words)
+            pairs += htait.mine(vectors, words, self._relatives.meanings)
             for noisy, standard, _ in pairs:
                 self._mined[noisy].add(standard)
 
@@ -74,10 +74,11 @@ class Judge:
         is_sure = fit * sqrt(len(voices) - 1) >= _STANDARD_ERRORS * voices.std()
         if voices.sum() < _LEAST_TOTAL_FIT or not is_sure:
             return Verdict(standard, "too little evidence so far")
-        rivals = {*proposed, *self._standards[:_COMMON_RIVALS], *self._neighbours(noisy)}
+        neighbours = self._neighbours(noisy)
+        rivals = {*proposed, *self._standards[:_COMMON_RIVALS], *neighbours}
         best, rival = max((mean_association(one, uses, pack), one) for one in rivals - {standard})
         lead = mean_association(standard, uses, pack) - best
-        if lead < (_LEAD if likeness.starts_alike(noisy, standard) else _LEAD_WITH_ANOTHER_START):
+        if lead < self._lead_needed(noisy, standard, neighbours):
             return Verdict(standard, f"“{rival}” fits about as well")
         return Verdict(standard, "", f"fit {fit:.1f}, ahead of “{rival}” by {lead:.1f}")
 
@@ -90,34 +91,29 @@ class Judge:
         fit = fits(standard, uses, self._pack).mean()
         return f"its fit has fallen to {fit:.1f}" if fit < _REFUTING_FIT else ""
 
+    def _lead_needed(self, noisy: str, standard: str, neighbours: list[str]) -> float:
+        if not self._likeness.starts_alike(noisy, standard):
+            return _LEAD_WITH_ANOTHER_START
+        is_close = self._likeness.between(noisy, standard) >= _CLOSE_LIKENESS
+        return 0.0 if is_close and standard in neighbours[:_CLOSE_RANK] else _LEAD
+
     def _word_of_its_own(self, noisy: str, standard: str) -> str:
         words = self._words
         if min(len(noisy), len(standard)) < _SHORTEST:
             return "too short to tell"
         capitals = words.capital_share(noisy)
         # With no evidence of its own, a look-alike of a name is another name.
-        if (capitals if capitals is not None else words.capital_share(standard) or 0) > (
-            _MOST_CAPITALS
-        ):
+        if capitals is None:
+            capitals = words.capital_share(standard) or 0.0
+        if capitals > _MOST_CAPITALS:
             return "written like a name"
         if noisy in foreign_words(self._pack.lang):
             return "a word of another language"
-        if (
-            self._meanings.differ(noisy, standard)
-            or self._morphology.is_derived(noisy)
-            or self._morphology.is_compound(noisy)
-            or self._is_built_on(noisy, standard)
-        ):
+        if self._relatives.are_related(noisy, standard):
             return "an inflection, a compound or a derived word"
+        if self._relatives.are_minimal_pair(noisy, standard):
+            return "one sound apart, as two words often are"
         return ""
-
-    def _is_built_on(self, noisy: str, standard: str) -> bool:
-        """`doggo` and `fugly` add to a word; `nightt` and `nighth` only spell its end otherwise."""
-        spelling = self._pack.spelling
-        head, found, tail = squeeze(spelling.fold(noisy)).partition(
-            squeeze(spelling.fold(standard))
-        )
-        return bool(found and (head or len(tail) > 1 or tail in spelling.vowels or tail.isdigit()))
 
     def _neighbours(self, noisy: str) -> list[str]:
         vectors = self._vectors

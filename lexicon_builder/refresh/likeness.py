@@ -7,6 +7,8 @@ from stream_norm.pack.pack import Pack
 from stream_norm.pack.spelling import squeeze
 
 _SHORTLIST = 15
+# Digits that are written for their shape. Those written for their sound are in the pack's rules.
+_SHAPES = str.maketrans("013457", "oieast")
 
 
 class Likeness:
@@ -49,4 +51,5 @@ class Likeness:
     def _forms(self, noisy: str) -> set[str]:
         """The word, and each way to read a digit in it as letters."""
         marked = f"^{noisy}$"
-        return {noisy, *(marked.replace(old, new).strip("^$") for old, new in self._digits)}
+        sounded = (marked.replace(old, new).strip("^$") for old, new in self._digits)
+        return {noisy, noisy.translate(_SHAPES), *sounded}
