@@ -106,7 +106,9 @@ def _with_context(pack: Pack, study: Study, lessons: Lessons, folds: list[Fold])
             context.add(editor, post, weight, with_cues=False)
             if study.recipe.restore_case:
                 case.add(editor, post, weight**2)
-    weights = context.fit() if lessons.gold else without_synthetic_bias(context.fit())
+    weights = context.fit(study.recipe.language_model_weight)
+    if not lessons.gold:
+        weights = without_synthetic_bias(weights)
     return replace(pack, context=weights, casing=case.fit(study.recipe.restore_case))
 
 

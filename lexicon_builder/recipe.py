@@ -50,6 +50,8 @@ class Recipe(_Table):
     ] = []
 
     least_support: int = Field(default=3, ge=3)
+    # Where fitting starts. This is about what synthetic gold gives in every language.
+    language_model_weight: float = Field(default=1.1, ge=0)
     restore_hyphens: bool = False
     restore_case: list[Literal["lower", "title", "upper"]] = []
 

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any, Final
 
 from stream_norm.decoding.editor import Editor
+from stream_norm.decoding.explanation import Explanation, explain
+from stream_norm.decoding.shapes import LOWER
 from stream_norm.errors import BadInputError, PackError, SettingsError
 from stream_norm.pack.guards import GuardLists
 from stream_norm.pack.locations import shipped_pack
@@ -85,6 +87,20 @@ class Normalizer:
         self._checked(post.text)
         starts = list(accumulate([len(token) + 1 for token in tokens], initial=0))
         return apply_to_tokens(tokens, starts, self.editor.edits(post))
+
+    def explain(self, text: str) -> Explanation:
+        """The result of `normalize`, with the options that each word had."""
+        return explain(self._checked(text), self.editor, self.pack)
+
+    def unknown_words(self, text: str) -> tuple[list[str], int]:
+        """The non-standard words that the pack has no change for, and the count of all words.
+
+        Capitalised words are taken for names, and left out.
+        """
+        units = self.editor.read_text(self._checked(text), ()).units
+        words = [(unit.word, unit.shape) for unit in units if unit.word is not None]
+        unknown = [w.key for w, shape in words if not (w.standard or w.readings or shape != LOWER)]
+        return unknown, len(words)
 
     def _checked(self, text: object) -> str:
         if not isinstance(text, str):

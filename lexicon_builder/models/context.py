@@ -19,14 +19,13 @@ from stream_norm.pack.language_model import LanguageModel
 from stream_norm.pack.parameters import ContextWeights
 from stream_norm.pack.spelling import word_key
 
-# Where fitting starts: the prior as it is, and the language model as synthetic gold weighs it.
-STARTING_WEIGHTS = ContextWeights(1.0, 1.1, [0.0] * (2 * len(FACTS)))
+STARTING_WEIGHTS = ContextWeights(1.0, 1.0, [0.0] * (2 * len(FACTS)))
 _DENSE = 2 + 2 * len(FACTS)
-_PENALTY, _CUE_PENALTY = 1.5, 1.0
+_PENALTY, _CUE_PENALTY = 1.5, 4.0
 # Real gold leaves many plain errors as they are, which would teach that context counts for little.
 _LANGUAGE_MODEL_PENALTY = 400.0
-# Gold has too few acronyms to show how often a word in capitals is one.
-_ACRONYM_WEIGHT, _ACRONYM_PENALTY = -2.0, 6.0
+# Gold has too few acronyms and very noisy posts, so these facts start at a weight, with a penalty.
+_BELIEFS = {"in capitals": (-2.0, 6.0), "more noisy words": (0.9, 80.0)}
 # About what the sets with real gold give the prior.
 _LEAST_PRIOR = 0.7
 _LEAST_CUE_USES, _LEAST_CUE_WEIGHT = 2, 0.1
@@ -90,7 +89,7 @@ class ContextChoices:
                 self._choices.append(choice)
                 self._chosen.append(weight * (option == right))
 
-    def fit(self) -> ContextWeights:
+    def fit(self, language_model_weight: float) -> ContextWeights:
         uses = Counter(name for _, names in self._options for name in names)
         common = [name for name, count in uses.items() if count >= _LEAST_CUE_USES]
         columns = {name: _DENSE + number for number, name in enumerate(common)}
@@ -111,11 +110,12 @@ class ContextChoices:
             return matrix @ weights, lambda slopes: np.asarray(matrix.T @ slopes)
 
         start = np.zeros(matrix.shape[1])
-        start[:2] = STARTING_WEIGHTS.prior, STARTING_WEIGHTS.language_model
+        start[:2] = STARTING_WEIGHTS.prior, language_model_weight
         penalty = np.where(np.arange(len(start)) < _DENSE, _PENALTY, _CUE_PENALTY)
         penalty[1] = _LANGUAGE_MODEL_PENALTY
-        in_capitals = 2 + FACTS.index("in capitals") + np.array([0, len(FACTS)])
-        start[in_capitals], penalty[in_capitals] = _ACRONYM_WEIGHT, _ACRONYM_PENALTY
+        for fact, belief in _BELIEFS.items():
+            both = 2 + FACTS.index(fact) + np.array([0, len(FACTS)])
+            start[both], penalty[both] = belief
         fitted = fit_softmax(
             scorer, np.array(self._choices), np.array(self._chosen), start, penalty
         )
