@@ -34,7 +34,7 @@ def explain(
     from stream_norm.service.display import visible
     from stream_norm.settings import load_settings
 
-    settings = load_settings(guards=guards)
+    settings = load_settings() if guards is None else load_settings(guards=guards)
     normalizers = Normalizers(settings, pack)
     text = decode(text.encode(errors="surrogateescape"))
     tag = lang or normalizers.pack_language
