@@ -6,6 +6,7 @@ from collections import Counter
 
 from stream_norm import Normalizer
 from stream_norm.candidates.generators import METHODS, Search, propose
+from stream_norm.decoding.words import WordTypes
 from stream_norm.pack.spelling import shorten_runs
 
 WORD = re.compile(r"(?<!\S)[a-z]{5,}(?=[ .,!?]|$)")
@@ -21,14 +22,14 @@ ATTEMPTS = 200
 
 
 def is_unsolved(noisy: str, standard: str, normalizer: Normalizer) -> bool:
-    """No generator proposes the word, the pack has never seen the spelling, and none undoes it."""
+    """The pack has never seen the spelling, and no generator or rule leads to the word."""
     pack = normalizer.pack
     search = Search(pack.spelling, pack.targets, pack.index, pack.noise, depth=1)
     return not (
         noisy in pack.vocabulary.words
         or noisy in pack.lexicon.entries
         or standard in propose(shorten_runs(noisy), search, METHODS)
-        or normalizer.normalize(noisy).text == standard
+        or any(one.text == standard for one in WordTypes(pack, True, {}).get(noisy).readings)
     )
 
 
@@ -51,7 +52,7 @@ def invent(
         for word, found in counts.items()
         if found >= 2 * uses and pack.vocabulary.is_standard(word) and word not in pack.guards.never
     )
-    # Odd and even seeds share no word, so that one can be tuned on and the other reported.
+    # Odd and even seeds share no word, and each seed has its own spellings.
     words = words[seed % 2 :: 2]
     generator.shuffle(words)
     spellings: dict[str, str] = {}

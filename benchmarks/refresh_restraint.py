@@ -55,7 +55,7 @@ def measure(posts: list[str], third: int, scratch: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds raw/en")
-    parser.add_argument("--third", type=int, choices=range(3), default=1, help="0 was tuned on")
+    parser.add_argument("--third", type=int, choices=range(3), default=2, help="0 and 1 tuned")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         measure(held_out_posts(options.data), options.third, Path(scratch))

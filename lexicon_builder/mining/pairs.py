@@ -57,8 +57,11 @@ class Meanings:
         extras = (noisy.removeprefix(standard), noisy.removesuffix(standard))
         return any(self._words.targets.get(extra, 0.0) >= _FUNCTION_WORD for extra in extras)
 
-    def differ(self, noisy: str, standard: str) -> bool:
-        """Whether `noisy` is more plausibly a relative of `standard` than a spelling of it."""
+    def differ(self, noisy: str, standard: str, *, context_decides: bool = False) -> bool:
+        """Whether `noisy` is more plausibly a relative of `standard` than a spelling of it.
+
+        `context_decides` leaves the choice among the inflections of `standard` to the caller.
+        """
         fold = self._words.spelling.fold
         if squeeze(fold(noisy)) == squeeze(fold(standard)) and noisy not in self._negations:
             return False
@@ -76,4 +79,5 @@ class Meanings:
         own = OSA.distance(short, fold(standard))
         if any(OSA.distance(short, fold(other)) <= own for other in self.antonyms(standard)):
             return True
-        return any(OSA.distance(short, fold(other)) < own for other in self._inflections(standard))
+        others = [] if context_decides else self._inflections(standard)
+        return any(OSA.distance(short, fold(other)) < own for other in others)

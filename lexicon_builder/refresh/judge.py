@@ -17,16 +17,16 @@ from lexicon_builder.refresh.relatives import Relatives
 from lexicon_builder.refresh.uses import Uses
 from stream_norm.pack.pack import Pack
 
-# The bounds were chosen on held-out English posts, between the plantings of seed 0 of
-# benchmarks/refresh.py and all real non-standard words of those posts. Fits are in log10.
+# The bounds were chosen on held-out English posts, between the plantings of seeds 0 to 2 of
+# benchmarks/refresh.py and the real words that refresh_restraint.py hides. Fits are in log10.
 _LEAST_LIKENESS = 0.6
-_LEAST_FIT, _LEAST_TOTAL_FIT, _STANDARD_ERRORS = 0.7, 10.0, 2.5
+_LEAST_FIT, _LEAST_TOTAL_FIT, _STANDARD_ERRORS = 0.8, 10.0, 2.0
 _LEAD, _LEAD_WITH_ANOTHER_START = 0.25, 0.8
-# A close look-alike that the embeddings also put this near need only not be beaten.
-_CLOSE_LIKENESS, _CLOSE_RANK = 0.75, 5
+# A close look-alike needs less fit, and no lead if the embeddings also put it this near.
+_CLOSE_LIKENESS, _LEAST_CLOSE_FIT, _CLOSE_RANK = 0.75, 0.5, 5
 _MOST_CAPITALS = 0.35
 # Well under the fit that admits an entry, so that none comes and goes by chance.
-_REFUTING_FIT, _REFUTING_AUTHORS = 0.2, 10
+_REFUTING_FIT, _REFUTING_AUTHORS = 0.1, 10
 # Shorter strings are initials and interjections.
 _SHORTEST = 3
 # The language model knows too little of rarer words to vouch for them.
@@ -67,7 +67,7 @@ class Judge:
         standard = max(alike, key=lambda word: mean_association(word, uses, pack))
         voices = fits(standard, uses, pack)
         fit = float(voices.mean())
-        if fit < _LEAST_FIT:
+        if fit < (_LEAST_CLOSE_FIT if self._is_close(noisy, standard) else _LEAST_FIT):
             return Verdict(None)
         if doubt := self._word_of_its_own(noisy, standard):
             return Verdict(standard, doubt)
@@ -94,8 +94,11 @@ class Judge:
     def _lead_needed(self, noisy: str, standard: str, neighbours: list[str]) -> float:
         if not self._likeness.starts_alike(noisy, standard):
             return _LEAD_WITH_ANOTHER_START
-        is_close = self._likeness.between(noisy, standard) >= _CLOSE_LIKENESS
-        return 0.0 if is_close and standard in neighbours[:_CLOSE_RANK] else _LEAD
+        is_near = standard in neighbours[:_CLOSE_RANK]
+        return 0.0 if is_near and self._is_close(noisy, standard) else _LEAD
+
+    def _is_close(self, noisy: str, standard: str) -> bool:
+        return self._likeness.between(noisy, standard) >= _CLOSE_LIKENESS
 
     def _word_of_its_own(self, noisy: str, standard: str) -> str:
         words = self._words

@@ -16,7 +16,7 @@ from stream_norm.text.tokens import WORD
 
 # Under this many authors, few n-grams beyond the commonest have the support to stay.
 LEAST_AUTHORS = 1_000
-# A worker stands still while it parses ARPA, and this keeps that to about a tenth of a second.
+# A worker stands still while it parses ARPA, so the model is kept to a few megabytes.
 _NEWEST_POSTS = 50_000
 
 
