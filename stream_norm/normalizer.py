@@ -90,7 +90,7 @@ class Normalizer:
 
     def explain(self, text: str) -> Explanation:
         """The result of `normalize`, with the options that each word had."""
-        return explain(self._checked(text), self.editor, self.pack)
+        return explain(self._checked(text), self.editor)
 
     def unknown_words(self, text: str) -> tuple[list[str], int]:
         """The non-standard words that the pack has no change for, and the count of all words.

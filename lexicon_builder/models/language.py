@@ -20,7 +20,7 @@ from lexicon_builder.sources.labels import Labels
 from lexicon_builder.sources.texts import Texts
 from lexicon_builder.sources.words import Words
 from lexicon_builder.stages import cached, in_parallel
-from stream_norm.decoding.viterbi import REACH, window_scores
+from stream_norm.decoding.viterbi import REACH, Slot, decode
 from stream_norm.errors import SettingsError
 from stream_norm.pack.language_model import END, START, UNKNOWN, LanguageModel
 from stream_norm.pack.spelling import word_key
@@ -54,10 +54,7 @@ class Languages:
     ) -> None:
         spelling = words.spelling
         noisy = {
-            key: {
-                spelling.symbols(text): log10(readings[text])
-                for text in sorted(readings, key=readings.__getitem__, reverse=True)
-            }
+            key: {spelling.symbols(text): log10(share) for text, share in readings.items()}
             for key, readings in sorted(labels.items())
             if readings.get(key, 0.0) < 1 and " " not in key
         }
@@ -88,8 +85,13 @@ class Languages:
         # What surrounds some uses of each non-standard word.
         self.contexts: dict[str, list[list[str]]] = orjson.loads((first / "contexts").read_bytes())
 
+        emissions = {
+            key: {state: prior - self.first.baseline(state) for state, prior in states.items()}
+            for key, states in noisy.items()
+        }
+
         def fill(batch: list[list[str]]) -> list[str]:
-            lines = [self._filled(post, noisy) for post in batch]
+            lines = [self._filled(post, emissions) for post in batch]
             for clitic in clitics:
                 lines = [f" {line}".replace(f" {clitic} ", f" {clitic}") for line in lines]
             return lines
@@ -101,19 +103,17 @@ class Languages:
             filled.path("raw").unlink()
 
         title = "Training the second language model"
-        self.second = Trigrams(cached(cache, title, (first.name, noisy, clitics), make_second))
+        self.second = Trigrams(cached(cache, title, (first.name, emissions, clitics), make_second))
 
-    def _filled(self, post: list[str], noisy: Labels) -> str:
-        """The post with each noisy word replaced, from left to right, by its best reading."""
-        padded = [START, *[next(iter(noisy[key])) if key in noisy else key for key in post], END]
-        for at, key in enumerate(post, 1):
-            if len(noisy.get(key, ())) > 1:
-                states = list(noisy[key])
-                scores = window_scores(padded, at, states, self.first.model)
-                padded[at] = max(
-                    (score - self.first.baseline(state) + noisy[key][state], state)
-                    for state, score in zip(states, scores, strict=True)
-                )[1]
+    def _filled(self, post: list[str], choices: dict[str, dict[str, float]]) -> str:
+        """The post with each noisy word replaced by its reading on the best path."""
+        padded = [START, *[next(iter(choices[k])) if k in choices else k for k in post], END]
+        slots = [
+            Slot(at, list(choices[key]), list(choices[key].values()))
+            for at, key in enumerate(post, 1)
+            if len(choices.get(key, ())) > 1
+        ]
+        decode(padded, slots, self.first.model, 1.0)
         return " ".join(padded[1:-1])
 
 

@@ -1,7 +1,8 @@
 """The noisy channel: what it costs to write a standard word in a given noisy way."""
 
-from typing import Final, NamedTuple
+from typing import Final, final
 
+from mypy_extensions import mypyc_attr
 from rapidfuzz.distance import OSA, Levenshtein
 
 from stream_norm.pack.spelling import Spelling, shorten_runs
@@ -23,18 +24,21 @@ SLIP_CLASSES: Final = {
 }
 
 
-class Slip(NamedTuple):
+@final
+@mypyc_attr(acyclic=True)
+class Slip:
     """One stretch in which two spellings differ, with the standard letters on either side."""
 
-    before: str
-    standard: str
-    noisy: str
-    after: str
+    def __init__(self, before: str, standard: str, noisy: str, after: str) -> None:
+        self.before = before
+        self.standard = standard
+        self.noisy = noisy
+        self.after = after
 
     def patterns(self) -> list[str]:
         """Its names in the table of costs: alone, and with the letter before it or word end."""
-        before, standard, noisy, after = self
-        end = "$" if after == "$" else ""
+        before, standard, noisy = self.before, self.standard, self.noisy
+        end = "$" if self.after == "$" else ""
         return [f"{standard}>{noisy}", f"{before}{standard}{end}>{before}{noisy}{end}"]
 
 
@@ -64,7 +68,7 @@ def slips(standard: str, noisy: str) -> list[Slip]:
 
 def slip_classes(slip: Slip, spelling: Spelling) -> list[str]:
     """The class of each letter of a slip."""
-    before, standard, noisy, after = slip
+    before, standard, noisy, after = slip.before, slip.standard, slip.noisy, slip.after
     if len(standard) == 2 and standard == noisy[::-1]:
         return ["swap"]
     classes: list[str] = []

@@ -3,8 +3,8 @@
 from stream_norm.decoding.facts import PostFacts
 from stream_norm.decoding.units import Unit
 from stream_norm.decoding.viterbi import Slot, decode
+from stream_norm.decoding.words import WordTypes
 from stream_norm.pack.language_model import END, START
-from stream_norm.pack.pack import Pack
 
 
 def symbols_of(units: list[Unit]) -> list[str]:
@@ -20,18 +20,17 @@ def neighbour_cues(symbols: list[str], position: int) -> list[str]:
     return [f"<{symbols[position - 1]}", f">{symbols[position + 1]}"]
 
 
-def posteriors(units: list[Unit], ambiguous: list[int], pack: Pack) -> list[list[float]]:
+def posteriors(units: list[Unit], ambiguous: list[int], words: WordTypes) -> list[list[float]]:
     """The probability of each reading of each of the units numbered in `ambiguous`."""
     symbols = symbols_of(units)
     facts = PostFacts(units)
-    fact_weights = pack.context.facts
     slots: list[Slot] = []
     for number in ambiguous:
         word = units[number].word
         assert word is not None
         shift = 0.0
         for fact in facts.about(number):
-            shift += fact_weights[fact]
+            shift += words.fact_weights[fact]
         states: list[str] = []
         emissions: list[float] = []
         for reading in word.readings:
@@ -42,4 +41,4 @@ def posteriors(units: list[Unit], ambiguous: list[int], pack: Pack) -> list[list
             states.append(reading.symbols)
             emissions.append(emission)
         slots.append(Slot(number + 1, states, emissions))
-    return decode(symbols, slots, pack.language_model, pack.context.language_model)
+    return decode(symbols, slots, words.model, words.model_weight)

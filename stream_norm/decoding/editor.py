@@ -26,8 +26,8 @@ class Editor:
         min_confidence: float,
         romanize: bool,
     ) -> None:
-        self._words = None if pack is None else WordTypes(pack, guards, overrides)
-        self._units = Units(self._words, masks, min_confidence, romanize)
+        self.words = None if pack is None else WordTypes(pack, guards, overrides)
+        self._units = Units(self.words, masks, min_confidence, romanize)
         self._min_confidence = min_confidence
         # For each cell, the shape to restore and its probability in per cent.
         self._casing = b"" if pack is None else pack.casing.tobytes()
@@ -43,8 +43,8 @@ class Editor:
         return self._joined(post)
 
     def _joined(self, post: Post) -> Post:
-        if self._words is not None:
-            post.join_phrases(self._units, self._words)
+        if self.words is not None:
+            post.join_phrases(self._units, self.words)
         return post
 
     def normalize(self, text: str, spans: Sequence[Span]) -> Result:
@@ -53,7 +53,9 @@ class Editor:
 
     def edits(self, post: Post) -> list[Edit]:
         placed: list[Edit] = []
-        for number, edit in enumerate(self.unit_edits(post.units)):
+        decided = self._decided(post.units) if post.is_ambiguous or self._casing else None
+        for number, unit in enumerate(post.units):
+            edit = unit.edit if decided is None else decided[number]
             if edit is not None:
                 start = post.starts[number]
                 _, size, kind, original, to, method, confidence, polarity = edit
@@ -68,18 +70,18 @@ class Editor:
                 )
         return placed
 
-    def unit_edits(self, units: list[Unit]) -> list[Edit | None]:
-        """The edit of each unit, with offsets that start at 0."""
+    def _decided(self, units: list[Unit]) -> list[Edit | None]:
+        """The edit of each unit in its context, with offsets that start at 0."""
         edits: list[Edit | None] = []
         ambiguous: list[int] = []
         for unit in units:
             if unit.ambiguous:
                 ambiguous.append(len(edits))
             edits.append(unit.edit)
-        words = self._words
+        words = self.words
         if words is not None:
             if ambiguous:
-                for slot, posterior in enumerate(posteriors(units, ambiguous, words.pack)):
+                for slot, posterior in enumerate(posteriors(units, ambiguous, words)):
                     edits[ambiguous[slot]] = self._choose(units, ambiguous[slot], posterior)
             if self._casing:
                 self._restore_case(units, edits, words)

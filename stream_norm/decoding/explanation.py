@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 from stream_norm.decoding.context import posteriors
 from stream_norm.decoding.editor import Editor
 from stream_norm.decoding.units import Unit
-from stream_norm.pack.pack import Pack
 from stream_norm.text.edits import Edit
 
 
@@ -42,13 +41,14 @@ class Explanation(NamedTuple):
         return {"text": self.text, "steps": steps}
 
 
-def explain(text: str, editor: Editor, pack: Pack | None) -> Explanation:
+def explain(text: str, editor: Editor) -> Explanation:
     post, result = editor.read_text(text, ()), editor.normalize(text, ())
     edit_at = {edit.start: edit for edit in result.edits}
     ambiguous = [number for number, unit in enumerate(post.units) if unit.ambiguous]
     in_context: dict[int, list[float]] = {}
-    if pack is not None and ambiguous:
-        in_context = dict(zip(ambiguous, posteriors(post.units, ambiguous, pack), strict=True))
+    if editor.words is not None and ambiguous:
+        found = posteriors(post.units, ambiguous, editor.words)
+        in_context = dict(zip(ambiguous, found, strict=True))
     steps: list[Step] = []
     for number, unit in enumerate(post.units):
         start = post.starts[number]

@@ -6,7 +6,7 @@ from mypy_extensions import mypyc_attr
 
 from stream_norm.decoding.shapes import LOWER, TITLE, UPPER
 from stream_norm.decoding.units import Unit
-from stream_norm.text.tokens import NUMBER, WORD
+from stream_norm.text.tokens import NUMBER
 
 FACTS: Final = [
     "always",
@@ -89,9 +89,9 @@ class PostFacts:
                     facts.append(6)
                 if any(one.shape == TITLE and len(one.text) > 1 for one in neighbours):
                     facts.append(5)
-        if any(
-            one.kind == NUMBER or (one.kind == WORD and one.text.isdigit()) for one in neighbours
-        ):
+        # A digit that may be a word, as in `2 c`, is a number only beside another digit.
+        is_digit = unit.text.isdigit()
+        if any(one.kind == NUMBER or (is_digit and one.text.isdigit()) for one in neighbours):
             facts.append(7)
         other_noisy = self._noisy - (word.change is not None)
         if other_noisy > 0:
@@ -102,7 +102,7 @@ class PostFacts:
             facts.append(10)
         if self._marked > word.marked:
             facts.append(11)
-        if unit.text.isdigit():
+        if is_digit:
             facts.append(13)
         if other_noisy and any(one.is_noisy() for one in neighbours):
             facts.append(14 if len(unit.text) > 1 else 15)

@@ -21,6 +21,7 @@ class Post:
         self.text = text
         self.units: list[Unit] = []
         self.starts: list[int] = []
+        self.is_ambiguous = False
         self._may_have_phrase = False
 
     def add_chunks(self, chunks: list[str], position: int, source: Units) -> None:
@@ -30,6 +31,8 @@ class Post:
             while unit is not None:
                 if leader is not None and _may_follow(unit, leader):
                     self._may_have_phrase = True
+                if unit.ambiguous:
+                    self.is_ambiguous = True
                 leader = unit.word if unit.starts_phrase else None
                 self.units.append(unit)
                 self.starts.append(position + unit.offset)
@@ -64,6 +67,7 @@ class Post:
                     end = self.starts[last] + len(self.units[last].text)
                     text = self.text[start:end]
                     unit = source.of_word(0, text, word, True, shape_of(text))
+                    self.is_ambiguous |= unit.ambiguous
             units.append(unit)
             starts.append(start)
             first += size

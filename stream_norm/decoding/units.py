@@ -17,7 +17,7 @@ from stream_norm.pack.language_model import symbol_of
 from stream_norm.pack.spelling import word_key
 from stream_norm.text.edits import Edit, new_edit
 from stream_norm.text.masks import Masks, mask_edit
-from stream_norm.text.tokenizer import tokenize_chunk
+from stream_norm.text.tokenizer import is_one_word, tokenize_chunk
 from stream_norm.text.tokens import (
     EMOTICON,
     NUMBER,
@@ -84,9 +84,12 @@ class Units:
         """The first unit of the chunk."""
         first = self._cache.get(chunk)
         if first is None and chunk:
-            for unit in reversed(self._analyse(tokenize_chunk(chunk))):
-                unit.following = first
-                first = unit
+            if self._words is not None and is_one_word(chunk):
+                first = self._of_written(0, chunk, True, self._words)
+            else:
+                for unit in reversed(self._analyse(tokenize_chunk(chunk))):
+                    unit.following = first
+                    first = unit
             if first is not None and len(chunk) <= LONGEST_CACHED and first.kind != URL:
                 if len(self._cache) >= CACHED_CHUNKS:
                     self._cache.clear()
@@ -133,7 +136,7 @@ class Units:
             kind, text = token.kind, token.text
             if words is not None and (kind == WORD or (kind == NUMBER and words.is_listed(text))):
                 editable = len(tokens) == 1 or _stands_alone(tokens, number)
-                cut = words.pack.spelling.elision_length(text)
+                cut = words.spelling.elision_length(text)
                 if cut == 0 or words.is_listed(word_key(text)):
                     units.append(self._of_written(offset, text, editable, words))
                 else:
@@ -157,7 +160,7 @@ class Units:
     def _of_written(self, offset: int, text: str, editable: bool, words: WordTypes) -> Unit:
         key = word_key(text)
         if editable and not text.isascii() and not words.is_overridden(key):
-            spelling = words.pack.spelling
+            spelling = words.spelling
             plain = plain_letters(text, spelling)
             if self._romanize:
                 plain = romanized(plain, spelling)

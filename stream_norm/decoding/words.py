@@ -86,7 +86,12 @@ class WordTypes:
         self._unseen = UnseenWords(pack)
         self._cache: dict[str, WordType] = {}
         self._entries = pack.lexicon.entries
-        self._spelling = pack.spelling
+        self.model = pack.language_model
+        self.model_weight = pack.context.language_model
+        self.fact_weights = pack.context.facts
+        self._prior_weight = pack.context.prior
+        self._cues = pack.context.cues
+        self.spelling = pack.spelling
         self._vocabulary = pack.vocabulary
         # An empty set stands for any word: it may be the host of a clitic or an elision.
         heads = [*pack.spelling.conventions.clitics, *[one[:-1] for one in pack.spelling.elisions]]
@@ -123,7 +128,7 @@ class WordTypes:
 
     def joined(self, head: str, host: str) -> WordType | None:
         """The type of a word that was parted from its clitic or its elision: `و هو`, `l ami`."""
-        spelling = self.pack.spelling
+        spelling = self.spelling
         key = f"{head} {host}"
         if head in spelling.conventions.clitics:
             if host in spelling.conventions.clitics or host[0] not in spelling.letters:
@@ -135,15 +140,15 @@ class WordTypes:
             return None
         word = self.get(host)
         # A lone letter may be a word of its own, as in `c ouf`: the pair must be a usual one.
-        model, symbols = self.pack.language_model, word.symbols
+        model, symbols = self.model, word.symbols
         chance = model.score(f"{elision} {symbols}") - model.score(elision)
-        if chance - self.pack.vocabulary.log_share(symbols) < _LEAST_ASSOCIATION:
+        if chance - self._vocabulary.log_share(symbols) < _LEAST_ASSOCIATION:
             return None
         return self._make(key, word.traits, self._through(key, word, "merge", elision))
 
     def unelided(self, elision: str, host: str) -> WordType | None:
         """The type of a word that is elided as in speech: `j'suis`."""
-        spelling = self.pack.spelling
+        spelling = self.spelling
         word = self.get(host)
         if spelling.elides_before(host) or not (word.standard and spelling.elisions[elision]):
             return None
@@ -162,7 +167,7 @@ class WordTypes:
             return _NO_CANDIDATES
         elif (form := undisguised(key)) != key and self._is_familiar(form):
             return self._through(key, self.get(form), "transliteration")
-        elif traits == UNSEEN and self._spelling.may_change(key):
+        elif traits == UNSEEN and self.spelling.may_change(key):
             found = self._unseen.candidates(key, capitalised)
         else:
             return _NO_CANDIDATES
@@ -182,7 +187,7 @@ class WordTypes:
         ]
 
     def _make(self, key: str, traits: int, candidates: list[Candidate]) -> WordType:
-        spelling = self._spelling
+        spelling = self.spelling
         marked = not (key.isascii() and key.isalpha()) and spelling.is_marked(key)
         if not candidates:
             return WordType(key, traits, _NO_READINGS, marked)
@@ -199,14 +204,14 @@ class WordTypes:
 
     def _weigh(self, key: str, reading: Reading) -> None:
         """Turn a posterior into an emission by dividing out the reading's own probability."""
-        pack = self.pack
-        first = reading.symbols.partition(" ")[0]
-        reading.baseline = pack.vocabulary.log_share(first)
-        if first != reading.symbols:
-            model = pack.language_model
-            reading.baseline += model.score(reading.symbols) - model.score(first)
+        symbols = reading.symbols
+        if " " in symbols:
+            first = symbols.partition(" ")[0]
+            rest = self.model.score(symbols) - self.model.score(first)
+            reading.baseline = self._vocabulary.log_share(first) + rest
+        else:
+            reading.baseline = self._vocabulary.log_share(symbols)
         reading.emission = (
-            pack.context.prior * log(reading.probability)
-            - pack.context.language_model * reading.baseline
+            self._prior_weight * log(reading.probability) - self.model_weight * reading.baseline
         )
-        reading.cues = pack.context.cues.get(f"{key}\t{reading.text}", _NO_CUES)
+        reading.cues = self._cues.get(f"{key}\t{reading.text}", _NO_CUES)

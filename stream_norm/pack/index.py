@@ -1,7 +1,7 @@
 """A hashed multimap from string keys to words, which loads without being parsed."""
 
 from collections.abc import Callable, Iterable
-from typing import Final
+from typing import Final, final
 from zlib import crc32
 
 import numpy as np
@@ -14,6 +14,13 @@ _NUMBER_MASK: Final = (1 << _NUMBER_BITS) - 1
 _WORDS_PER_KEY: Final = 12
 
 
+def uint32(table: bytes, number: int) -> int:
+    """An item of a little-endian array. Compiled, this is far quicker than numpy's indexing."""
+    at = 4 * number
+    return table[at] | table[at + 1] << 8 | table[at + 2] << 16 | table[at + 3] << 24
+
+
+@final
 class Index:
     """Keys are not stored, so about one lookup in 2,000 also returns a stray word."""
 
@@ -24,15 +31,15 @@ class Index:
         self.sizes = sizes
         self.entries = entries
         self._bucket_mask = len(sizes) - 1
-        self._starts = np.concatenate(([0], np.cumsum(sizes))).astype(np.uint32).data
-        self._entries = entries.data
+        self._starts: bytes = np.concatenate(([0], np.cumsum(sizes))).astype("<u4").tobytes()
+        self._entries: bytes = entries.astype("<u4").tobytes()
 
     def find(self, key: str) -> list[str]:
         hashed: int = crc32(key.encode())
         bucket = hashed & self._bucket_mask
         found: list[str] = []
-        for position in range(self._starts[bucket], self._starts[bucket + 1]):
-            entry: int = self._entries[position]
+        for position in range(uint32(self._starts, bucket), uint32(self._starts, bucket + 1)):
+            entry = uint32(self._entries, position)
             if (entry ^ hashed) >> _NUMBER_BITS == 0:
                 found.append(self.words[entry & _NUMBER_MASK])
         return found

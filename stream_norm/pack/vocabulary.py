@@ -6,6 +6,7 @@ import marisa_trie
 import numpy as np
 from numpy.typing import NDArray
 
+from stream_norm.pack.index import uint32
 from stream_norm.pack.language_model import UNKNOWN
 
 # The columns of the table of traits.
@@ -34,17 +35,12 @@ class Vocabulary:
         self.words = words
         self.table = table
         self._number = words.get
-        self._rows = table.tobytes()
+        self._rows: bytes = table.tobytes()
         self._unknown_rarity = trait(self.traits(UNKNOWN), RARITY)
 
     def traits(self, word: str) -> int:
         number: int | None = self._number(word)
-        if number is None:
-            return UNSEEN
-        traits = 0
-        for column in range(TRAITS):
-            traits |= self._rows[number * TRAITS + column] << 8 * column
-        return traits
+        return UNSEEN if number is None else uint32(self._rows, number)
 
     def is_standard(self, word: str) -> bool:
         return trait(self.traits(word), STANDING) == STANDARD

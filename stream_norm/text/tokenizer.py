@@ -70,9 +70,14 @@ def split_chunks(text: str) -> list[str]:
     return [text[start + 1 : end] for start, end in pairwise([-1, *cuts, len(text)])]
 
 
+def is_one_word(chunk: str) -> bool:
+    """True for most chunks that are a single word. `xD` is not one."""
+    return chunk.isalpha() and not chunk.startswith("x") and not chunk.startswith("X")
+
+
 def tokenize_chunk(chunk: str) -> list[Token]:
     """Cut one chunk into tokens whose texts add up to it."""
-    if chunk.isalpha() and chunk[0] not in "xX":
+    if is_one_word(chunk):
         return [_new(Token, (WORD, chunk))]
     plain = _PLAIN_CHUNK.fullmatch(chunk)
     if plain is None:
