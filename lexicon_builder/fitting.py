@@ -98,12 +98,12 @@ def _with_context(pack: Pack, study: Study, lessons: Lessons, folds: list[Fold])
         for source, posts in enumerate(lessons.gold):
             weight = _OTHER_GOLD_WEIGHT if source else 1.0
             for post in posts[number::FOLDS]:
-                context.add(editor, post, weight, with_cues=source == 0)
+                context.add(editor, post, weight, is_main=source == 0)
                 if study.recipe.restore_case and source == 0:
                     case.add(editor, post, weight)
         for post in lessons.synthetic[number::FOLDS]:
             weight = _SYNTHETIC_WEIGHT if lessons.gold else 1.0
-            context.add(editor, post, weight, with_cues=False)
+            context.add(editor, post, weight, is_main=False)
             if study.recipe.restore_case:
                 case.add(editor, post, weight**2)
     weights = context.fit(study.recipe.language_model_weight)

@@ -22,10 +22,14 @@ from stream_norm.pack.spelling import word_key
 STARTING_WEIGHTS = ContextWeights(1.0, 1.0, [0.0] * (2 * len(FACTS)))
 _DENSE = 2 + 2 * len(FACTS)
 _PENALTY, _CUE_PENALTY = 1.5, 4.0
-# Real gold leaves many plain errors as they are, which would teach that context counts for little.
-_LANGUAGE_MODEL_PENALTY = 400.0
-# Gold has too few acronyms and very noisy posts, so these facts start at a weight, with a penalty.
-_BELIEFS = {"in capitals": (-2.0, 6.0), "more noisy words": (0.9, 80.0)}
+# Real gold leaves many plain errors as they are, which would teach that the models count little.
+_MODEL_PENALTY = 1_000.0
+# Gold has too few cases of these facts, so each starts at a weight, with a penalty of its own.
+_BELIEFS = {
+    "in capitals": (-2.0, 6.0),
+    "more noisy words": (0.9, 80.0),
+    "a letter beside a noisy word": (1.0, 20.0),
+}
 # About what the sets with real gold give the prior.
 _LEAST_PRIOR = 0.7
 _LEAST_CUE_USES, _LEAST_CUE_WEIGHT = 2, 0.1
@@ -64,7 +68,8 @@ class ContextChoices:
         self._choices: list[int] = []
         self._chosen: list[float] = []
 
-    def add(self, editor: Editor, gold: GoldPost, weight: float, with_cues: bool) -> None:
+    def add(self, editor: Editor, gold: GoldPost, weight: float, is_main: bool) -> None:
+        """Only the main gold teaches cues, and whether a word such as `gonna` is written out."""
         post = editor.read_tokens([token for token, _ in gold])
         units = post.units
         if not any(unit.ambiguous for unit in units):
@@ -74,13 +79,15 @@ class ContextChoices:
             word = units[number].word
             if not units[number].ambiguous or word is None:
                 continue
+            if word.variant and not is_main and word_key(answer) == word.key:
+                continue
             texts = [reading.text.lower() for reading in word.readings]
             # Where the right reading is missing, the right thing is to leave the word alone.
             right = texts.index(word_key(answer)) if word_key(answer) in texts else 0
             states = [reading.symbols for reading in word.readings]
             scores = window_scores(symbols, number + 1, states, self._model)
             shift = {2 + fact: 1.0 for fact in facts.about(number)}
-            cues = neighbour_cues(symbols, number + 1) if with_cues else []
+            cues = neighbour_cues(symbols, number + 1) if is_main else []
             choice = len(self._choices)
             for option, reading in enumerate(word.readings):
                 dense = {0: log(reading.probability), 1: scores[option] - reading.baseline}
@@ -112,7 +119,7 @@ class ContextChoices:
         start = np.zeros(matrix.shape[1])
         start[:2] = STARTING_WEIGHTS.prior, language_model_weight
         penalty = np.where(np.arange(len(start)) < _DENSE, _PENALTY, _CUE_PENALTY)
-        penalty[1] = _LANGUAGE_MODEL_PENALTY
+        penalty[:2] = _MODEL_PENALTY
         for fact, belief in _BELIEFS.items():
             both = 2 + FACTS.index(fact) + np.array([0, len(FACTS)])
             start[both], penalty[both] = belief

@@ -77,7 +77,7 @@ class PostFacts:
         word = unit.word
         assert word is not None
         neighbours = units[max(position - 1, 0) : position] + units[position + 1 : position + 2]
-        facts = [0]
+        facts: list[int] = []
         if unit.shape != LOWER:
             if self.loud:
                 facts.append(4)
@@ -89,6 +89,9 @@ class PostFacts:
                     facts.append(6)
                 if any(one.shape == TITLE and len(one.text) > 1 for one in neighbours):
                     facts.append(5)
+        if word.variant:
+            return facts
+        facts.append(0)
         # A digit that may be a word, as in `2 c`, is a number only beside another digit.
         is_digit = unit.text.isdigit()
         if any(one.kind == NUMBER or (is_digit and one.text.isdigit()) for one in neighbours):

@@ -11,13 +11,13 @@ from stream_norm.candidates.unseen import UnseenWords
 from stream_norm.pack.guards import GuardLists, Guards
 from stream_norm.pack.lexicon import Candidate
 from stream_norm.pack.pack import Pack
+from stream_norm.pack.spelling import shorten_runs, squeeze
 from stream_norm.pack.vocabulary import STANDARD, STANDING, UNSEEN, VARIANT, trait
 
 # Context can overturn a prior of 1 in 500 for no change, but not a smaller one.
 _LEAST_KEEP: Final = 0.002
 # A word whose best reading is this likely is not decoded.
-_SETTLED_CHANGE: Final = 0.98
-_SETTLED_KEEP: Final = 0.98
+_SETTLED: Final = 0.98
 # The probability given to changes that follow from a rule and are not ranked.
 RULE_PROBABILITY: Final = 0.99
 # Zipf frequency from which a disguised word is believed: `d00d`, but not `r2d2`.
@@ -66,6 +66,8 @@ class WordType:
         self.change: Reading | None = None
         self.symbols = key
         self.settled = True
+        # Whether it means its standard form in any context, so that only case can tell against it.
+        self.variant = bool(readings) and _is_variant(key, traits)
         # The words that may follow it in a phrase.
         self.followers: set[str] | None = None
         if readings:
@@ -74,7 +76,13 @@ class WordType:
                 if reading.probability > best.probability:
                     best = self.change = reading
             self.symbols = best.symbols
-            self.settled = best.probability >= (_SETTLED_CHANGE if self.change else _SETTLED_KEEP)
+            self.settled = best.probability >= _SETTLED or (self.variant and len(readings) == 2)
+
+
+def _is_variant(key: str, traits: int) -> bool:
+    """A labelled variant, or a lengthened word."""
+    standing = trait(traits, STANDING)
+    return standing == VARIANT or (standing != STANDARD and shorten_runs(key) != key)
 
 
 @final
@@ -167,11 +175,22 @@ class WordTypes:
             return _NO_CANDIDATES
         elif (form := undisguised(key)) != key and self._is_familiar(form):
             return self._through(key, self.get(form), "transliteration")
+        elif (slang := self._lengthened_slang(key)) is not None:
+            through = self._through(key, self.get(slang), "repeats")
+            return [candidate for candidate in through if candidate.text != slang]
         elif traits == UNSEEN and self.spelling.may_change(key):
             found = self._unseen.candidates(key, capitalised)
         else:
             return _NO_CANDIDATES
         return [candidate for candidate in found if self.guards.allow(key, candidate.text)]
+
+    def _lengthened_slang(self, key: str) -> str | None:
+        """`pls` for `plssss`, unless shortening can give a standard word."""
+        short = shorten_runs(key)
+        if short == key or self._vocabulary.is_standard(short):
+            return None
+        form = squeeze(short)
+        return form if form in self._entries and self.get(form).variant else None
 
     def _is_familiar(self, key: str) -> bool:
         return self.pack.targets.get(key, 0.0) >= _DISGUISED_FREQUENCY or (
@@ -196,13 +215,14 @@ class WordTypes:
         for text, probability, method in candidates:
             readings.append(Reading(text, probability, method, spelling.symbols(text.lower())))
             keep.probability = max(keep.probability - probability, _LEAST_KEEP)
-        if trait(traits, STANDING) == VARIANT:
-            keep.symbols = readings[1].symbols
+        variant = _is_variant(key, traits)
+        if variant:
+            keep.symbols = max(readings[1:], key=lambda reading: reading.probability).symbols
         for reading in readings:
-            self._weigh(key, reading)
+            self._weigh(key, reading, 1.0 if variant else self._prior_weight)
         return WordType(key, traits, readings, marked)
 
-    def _weigh(self, key: str, reading: Reading) -> None:
+    def _weigh(self, key: str, reading: Reading, prior_weight: float) -> None:
         """Turn a posterior into an emission by dividing out the reading's own probability."""
         symbols = reading.symbols
         if " " in symbols:
@@ -212,6 +232,6 @@ class WordTypes:
         else:
             reading.baseline = self._vocabulary.log_share(symbols)
         reading.emission = (
-            self._prior_weight * log(reading.probability) - self.model_weight * reading.baseline
+            prior_weight * log(reading.probability) - self.model_weight * reading.baseline
         )
         reading.cues = self._cues.get(f"{key}\t{reading.text}", _NO_CUES)
