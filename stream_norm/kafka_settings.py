@@ -1,13 +1,25 @@
 """The settings of the Kafka service. Imports no Kafka library."""
 
 import re
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    FilePath,
+    SecretStr,
+    model_validator,
+)
 
 _TOPIC_NAME = re.compile(r"[A-Za-z0-9._-]{1,249}")
 # Examples: kafka-1.internal:9092, 10.0.0.7:9092, [::1]:9092
 _ADDRESS = re.compile(r"(?:[A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\]):(?P<port>[0-9]{1,5})")
+
+SASL_SETTINGS = ("sasl_username", "sasl_password", "sasl_password_file")
+SSL_SETTINGS = ("ssl_ca_file", "ssl_cert_file", "ssl_key_file", "ssl_key_password")
 
 
 def _check_topic(name: str) -> str:
@@ -30,10 +42,14 @@ def _check_optional_topic(name: str) -> str:
 
 
 TopicName = Annotated[str, AfterValidator(_check_topic)]
+_EmptyIsUnset = BeforeValidator(lambda value: None if value == "" else value)
+_AnyCase = BeforeValidator(lambda value: value.upper() if isinstance(value, str) else value)
 
 
 class KafkaSettings(BaseModel):
     """Where the worker reads and writes. docs/deployment.md describes each field."""
+
+    model_config = ConfigDict(hide_input_in_errors=True)
 
     broker: Annotated[str, AfterValidator(_check_broker)] = "127.0.0.1:9092"
     group: str = Field(default="stream-norm", min_length=1)
@@ -50,9 +66,53 @@ class KafkaSettings(BaseModel):
     # Seconds. A fetch costs as much CPU as dozens of posts, so a trickle is gathered this long.
     batch_wait: float = Field(default=0.01, ge=0, le=1)
 
+    security_protocol: Annotated[
+        Literal["PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL"], _AnyCase
+    ] = "PLAINTEXT"
+    sasl_mechanism: Annotated[Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"], _AnyCase] = (
+        "PLAIN"
+    )
+    sasl_username: Annotated[str | None, _EmptyIsUnset] = None
+    sasl_password: Annotated[SecretStr | None, _EmptyIsUnset] = None
+    sasl_password_file: Annotated[FilePath | None, _EmptyIsUnset] = None
+    ssl_ca_file: Annotated[FilePath | None, _EmptyIsUnset] = None
+    ssl_cert_file: Annotated[FilePath | None, _EmptyIsUnset] = None
+    ssl_key_file: Annotated[FilePath | None, _EmptyIsUnset] = None
+    ssl_key_password: Annotated[SecretStr | None, _EmptyIsUnset] = None
+
+    web_enabled: bool = True
+    web_host: str = Field(default="127.0.0.1", min_length=1)
+    # Unset takes the first free port from 6066, so that several workers can share a host.
+    web_port: Annotated[Annotated[int, Field(ge=1, le=65535)] | None, _EmptyIsUnset] = None
+    log_format: Literal["text", "json"] = "text"
+
     @property
     def broker_addresses(self) -> list[str]:
         return self.broker.split(",")
+
+    @model_validator(mode="after")
+    def _refuse_idle_security(self) -> Self:
+        """Whoever sets one of these expects a protection that the protocol would not give."""
+        for layer, names in (("SASL", SASL_SETTINGS), ("SSL", SSL_SETTINGS)):
+            for name in names:
+                if getattr(self, name) is not None and layer not in self.security_protocol:
+                    raise ValueError(
+                        f"{name} is set, but security_protocol is {self.security_protocol}; "
+                        f"choose one with {layer}, such as SASL_SSL"
+                    )
+        return self
+
+    @model_validator(mode="after")
+    def _refuse_partial_credentials(self) -> Self:
+        one_password = (self.sasl_password is None) != (self.sasl_password_file is None)
+        if "SASL" in self.security_protocol and not (self.sasl_username and one_password):
+            raise ValueError(
+                f"security_protocol {self.security_protocol} needs sasl_username, "
+                "and either sasl_password or sasl_password_file"
+            )
+        if (self.ssl_key_file or self.ssl_key_password) and not self.ssl_cert_file:
+            raise ValueError("ssl_key_file and ssl_key_password need ssl_cert_file")
+        return self
 
     @model_validator(mode="after")
     def _refuse_shared_topics(self) -> Self:

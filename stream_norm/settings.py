@@ -151,6 +151,9 @@ def _describe(error: ValidationError, origins: dict[str, str]) -> str:
         cause = problem["msg"].removeprefix("Value error, ")
         if problem["loc"]:
             name = str(problem["loc"][0])
-            cause = f"{origins.get(name, name)} cannot be {problem['input']!r}: {cause}"
+            # Such as user:password@host, given as a broker.
+            secret = name.endswith("_password") or "@" in str(problem["input"])
+            value = "used" if secret else repr(problem["input"])
+            cause = f"{origins.get(name, name)} cannot be {value}: {cause}"
         problems.append(cause)
     return "; ".join(problems)

@@ -9,13 +9,15 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "real_kafka: needs what the embedded broker lacks")
+    config.addinivalue_line("markers", "any_broker: would show nothing more on Apache Kafka")
 
 
 def pytest_collection_modifyitems(config, items):
-    if config.getoption("--broker") != "kafka":
-        for item in items:
-            if item.get_closest_marker("real_kafka"):
-                item.add_marker(pytest.mark.skip(reason="needs --broker=kafka"))
+    real = config.getoption("--broker") == "kafka"
+    for item in items:
+        if item.get_closest_marker("any_broker" if real else "real_kafka"):
+            reason = "runs on the embedded broker" if real else "needs --broker=kafka"
+            item.add_marker(pytest.mark.skip(reason=reason))
 
 
 @pytest.fixture(scope="session")

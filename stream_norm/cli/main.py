@@ -5,7 +5,9 @@ from typing import Annotated
 import typer
 
 from stream_norm.cli.application import make_application
+from stream_norm.cli.dead import dead
 from stream_norm.cli.demo import demo
+from stream_norm.cli.explain import explain
 from stream_norm.cli.feed import feed
 from stream_norm.cli.lexicon import lexicon
 from stream_norm.cli.normalize import EXAMPLES, normalize
@@ -35,7 +37,9 @@ def main(
 
 
 app.command(epilog=EXAMPLES)(normalize)
+app.command()(explain)
 app.command()(feed)
 app.command()(tail)
 app.command()(demo)
 app.add_typer(lexicon)
+app.add_typer(dead)

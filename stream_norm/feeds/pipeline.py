@@ -1,6 +1,6 @@
 """From the bytes of one event to the bytes of its output records."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from stream_norm.errors import BadInputError
 from stream_norm.feeds.envelopes import EnvelopeReader
@@ -17,7 +17,9 @@ from stream_norm.feeds.parsing import (
 )
 from stream_norm.feeds.posts import Delete, Item, Post
 from stream_norm.feeds.records import delete_record, post_record
+from stream_norm.normalizer import Normalizer
 from stream_norm.settings import Settings
+from stream_norm.text.edits import Result
 
 
 class BadPageError(BadInputError):
@@ -34,6 +36,7 @@ class Pipeline:
     def __init__(self, settings: Settings, normalizers: Normalizers | None = None) -> None:
         self.normalizers = normalizers or Normalizers(settings)
         self.identifier = Identifier()
+        self.observer: Callable[[Normalizer, str, Result], None] | None = None
         self._envelopes = EnvelopeReader(
             FieldPaths(
                 settings.text_field,
@@ -96,6 +99,8 @@ class Pipeline:
             lang = decide_language(item.text, item.tags, self.identifier, self._default_lang)
             normalizer = self.normalizers.for_language(lang)
             result = normalizer.normalize(item.text, item.spans)
+            if self.observer is not None:
+                self.observer(normalizer, item.text, result)
             passed = self._passed_fields(item) if self._pass_through else None
             return post_record(item, lang, normalizer.version, result, passed)
         if isinstance(item, Delete):

@@ -2,40 +2,41 @@
 
 from collections.abc import AsyncIterable
 
-from stream_norm.kafka_settings import KafkaSettings
-from stream_norm.service.counts import REPORT_SECONDS
+from stream_norm.feeds.pipeline import Pipeline
 from stream_norm.service.faust_hooks import BatchApp, Fetch
 from stream_norm.service.lexicons.reloader import Reloader
-from stream_norm.service.relay import Processor, Relay
+from stream_norm.service.monitoring.monitor import Monitor
+from stream_norm.service.relay import Relay
 from stream_norm.service.sender import Sender
+from stream_norm.settings import Settings
 
 
 def create_app(
-    settings: KafkaSettings, processor: Processor, reloader: Reloader | None = None
+    settings: Settings, pipeline: Pipeline, reloader: Reloader | None = None
 ) -> BatchApp:
-    def preload() -> None:
+    monitor = Monitor(settings, pipeline, reloader)
+
+    async def preload() -> None:
+        await monitor.start()
         if reloader is not None:
             reloader.start()
-        processor.preload()
+        pipeline.preload()
 
-    app = BatchApp(settings, preload, None if reloader is None else reloader.catch_up)
-    relay = Relay(settings, processor)
+    app = BatchApp(settings, monitor.health, preload, reloader.catch_up if reloader else None)
+    relay = Relay(settings, pipeline, monitor.counts)
 
     @app.agent(app.input_topic, name="stream_norm.normalize")
     async def normalize(fetches: AsyncIterable[Fetch]) -> None:
         sender = Sender(app.kafka_producer, settings.max_message_bytes)
         async for fetch in fetches:
-            await relay.deliver(fetch.records, sender)
+            with monitor.metrics.timing(fetch.by_partition.values()):
+                await relay.deliver(fetch.records, sender)
             app.mark_delivered(fetch)
 
-    async def report(*_: object, **__: object) -> None:
-        relay.counts.report()
-
-    async def stop_reloading(*_: object, **__: object) -> None:
+    async def stop(*_: object, **__: object) -> None:
+        await monitor.stop()
         if reloader is not None:
             await reloader.stop()
 
-    app.timer(REPORT_SECONDS)(report)
-    app.on_before_shutdown.connect(report)
-    app.on_before_shutdown.connect(stop_reloading)
+    app.on_before_shutdown.connect(stop)
     return app

@@ -15,6 +15,7 @@ from aiokafka.errors import (
 
 from stream_norm.kafka_settings import KafkaSettings
 from stream_norm.service.errors import BrokerUnreachableError, MissingTopicError
+from stream_norm.service.security import check_access, security_options
 
 _FIRST_RETRY_SECONDS = 0.5
 _LONGEST_RETRY_SECONDS = 10.0
@@ -29,7 +30,8 @@ logger = logging.getLogger(__name__)
 
 def connection_options(settings: KafkaSettings) -> dict[str, Any]:
     """The arguments that every aiokafka client shares."""
-    return {"bootstrap_servers": settings.broker_addresses, "client_id": "stream-norm"}
+    identity = {"bootstrap_servers": settings.broker_addresses, "client_id": "stream-norm"}
+    return identity | security_options(settings)
 
 
 async def wait_for_topics(settings: KafkaSettings, topics: list[str]) -> None:
@@ -68,6 +70,7 @@ async def ensure_topics(
             )
             await _wait_until_visible(admin, missing, refusals)
     except (KafkaError, OSError) as error:
+        await check_access(settings)
         raise BrokerUnreachableError(
             f"no Kafka broker answers at {settings.broker} ({type(error).__name__}); "
             "start one, or set STREAM_NORM_BROKER"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
 
-from stream_norm.kafka_settings import KafkaSettings
+from stream_norm.kafka_settings import SASL_SETTINGS, SSL_SETTINGS, KafkaSettings
 from stream_norm.service.cluster import connection_options
 from stream_norm.service.embedded_broker import embedded_broker
 from stream_norm.service.errors import WorkerError
@@ -19,6 +19,13 @@ from stream_norm.service.reader import read_all
 
 _PATIENCE_SECONDS = 120
 _POLL_SECONDS = 0.1
+# The user's own values of these are meant for a real cluster.
+_DEMO_SETTINGS = {
+    **dict.fromkeys(SASL_SETTINGS + SSL_SETTINGS, ""),
+    "security_protocol": "PLAINTEXT",
+    "web_enabled": False,
+    "log_format": "text",
+}
 
 
 class Outcome(NamedTuple):
@@ -30,8 +37,9 @@ class Outcome(NamedTuple):
 
 def run_demo(events: list[Event], settings: KafkaSettings) -> list[Outcome]:
     with embedded_broker() as address, tempfile.TemporaryDirectory() as folder:
-        settings = settings.model_copy(update={"broker": address})
-        with WorkerProcess({"broker": address}, Path(folder, "worker.log")) as worker:
+        own = {"broker": address, **_DEMO_SETTINGS}
+        settings = settings.model_copy(update=own)
+        with WorkerProcess(own, Path(folder, "worker.log")) as worker:
             with open_publisher(settings) as publish:
                 positions = publish(events)
             asyncio.run(_wait_for_commits(settings, positions, worker))

@@ -6,7 +6,7 @@ from typing import Any
 import orjson
 from aiokafka import ConsumerRecord
 
-from stream_norm.service.messages import ERROR
+from stream_norm.service.messages import ERROR, SOURCE_OFFSET, SOURCE_PARTITION, SOURCE_TOPIC
 
 # Control characters, line separators, and the marks that reorder the text after them.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -38,6 +38,14 @@ def as_json(record: ConsumerRecord, *, dead: bool) -> str:
     if dead:
         value = orjson.dumps({"error": _cause(record), "value": value}).decode()
     return "null" if value is None else visible(value)
+
+
+def as_listing(letter: ConsumerRecord) -> str:
+    """A dead letter's source, key, cause and value, as one JSON object."""
+    headers = dict(letter.headers)
+    fields = {name: headers.get(name) for name in (SOURCE_TOPIC, SOURCE_PARTITION, SOURCE_OFFSET)}
+    fields |= {"key": letter.key, ERROR: headers.get(ERROR), "value": letter.value}
+    return visible(orjson.dumps(fields, lambda raw: raw.decode(errors="replace")).decode())
 
 
 def _cause(record: ConsumerRecord) -> str:

@@ -11,6 +11,10 @@ class BrokerUnreachableError(BrokerError):
     """No broker answers, which may pass."""
 
 
+class AccessError(BrokerError):
+    """The broker refuses the credentials, or its certificate is not trusted."""
+
+
 class MissingTopicError(BrokerError):
     """A topic does not exist, and was not or could not be created."""
 

@@ -9,18 +9,21 @@ import asyncio
 import gc
 import logging
 import time
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
+import warnings
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 import aiokafka.consumer.fetcher
 import aiokafka.errors
 import faust
+import faust.cli.worker
 import mode
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, ConsumerRecord, TopicPartition
 from aiokafka.record.default_records import DefaultRecordBatch, _DefaultRecordBatchPy
 from aiokafka.record.memory_records import _MemoryRecordsPy
+from faust.exceptions import AlreadyConfiguredWarning
 from faust.transport.drivers import aiokafka as driver
 from faust.types import TP, AppT, Message, TopicT
 from mode.utils.queues import FlowControlEvent
@@ -28,6 +31,8 @@ from mode.utils.queues import FlowControlEvent
 from stream_norm.errors import StreamNormError
 from stream_norm.kafka_settings import KafkaSettings
 from stream_norm.service.cluster import connection_options, wait_for_topics
+from stream_norm.service.monitoring.health import Health
+from stream_norm.service.monitoring.listener import FIRST_PORT
 from stream_norm.service.signals import ignore_signals
 from stream_norm.service.worker import FAUST_LOGGER, Worker
 
@@ -38,6 +43,9 @@ _SMALL_FETCH_RECORDS = 200
 # An empty fetch holds up the other partitions of its broker for this long.
 _FETCH_MAX_WAIT_MS = 250
 _METADATA_MAX_AGE_SECONDS = 30
+_LAG_SECONDS = 2.0
+
+_Result = TypeVar("_Result")
 
 logger = logging.getLogger(__name__)
 
@@ -79,7 +87,7 @@ class _LenientRecords(_MemoryRecordsPy):  # type: ignore[misc]
         return DefaultRecordBatch(raw)
 
 
-def _patch_aiokafka() -> None:
+def patch_aiokafka() -> None:
     aiokafka.errors.kafka_errors[InvalidRecordError.errno] = InvalidRecordError
     aiokafka.consumer.fetcher.MemoryRecords = _LenientRecords
 
@@ -103,6 +111,7 @@ class Fetch:
 
 class _ConsumerThread(driver.AIOKafkaConsumerThread):
     logger = FAUST_LOGGER
+    _in_hand: Mapping[TopicPartition, list[ConsumerRecord]] = {}
 
     def _create_worker_consumer(self, transport: driver.Transport) -> AIOKafkaConsumer:
         """Faust's own would read aborted transactions, and has no setting for that."""
@@ -125,8 +134,28 @@ class _ConsumerThread(driver.AIOKafkaConsumerThread):
 
     async def fetch(self) -> Fetch:
         """Runs in this thread, as the start of a rebalance does, so the count is exact."""
-        records = await self._ensure_consumer().getmany(timeout_ms=1000)
+        self._in_hand = {}
+        self._in_hand = records = await self._ensure_consumer().getmany(timeout_ms=1000)
         return Fetch(records, self.app.rebalancing_count)
+
+    async def measure_lag(self) -> dict[int, int]:
+        """Asks the broker, since the ends that came with a fetch go stale in a stuck worker."""
+        consumer = self._ensure_consumer()
+        # A worker without partitions still wants to know whether the broker answers.
+        first = TopicPartition(cast(BatchApp, self.app).settings.input_topic, 0)
+        ends = await consumer.end_offsets(list(consumer.assignment()) or [first])
+        lag = {}
+        for partition in consumer.assignment() & ends.keys():
+            # The public `position` would take the errors that are meant for a fetch.
+            state = consumer._subscription.subscription.assignment.state_value(partition)
+            if state.has_valid_position:
+                in_hand = self._in_hand.get(partition)
+                position = in_hand[0].offset if in_hand else state.position
+                lag[partition.partition] = max(0, ends[partition] - position)
+        return lag
+
+    def run(self, work: Coroutine[Any, Any, _Result]) -> Awaitable[_Result]:
+        return asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, self.thread_loop))
 
     async def on_thread_stop(self) -> None:
         try:
@@ -142,6 +171,7 @@ class _Consumer(driver.Consumer):
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
+        self._health = cast(BatchApp, self.app).health
         self._delivered: dict[TP, int] = {}
         self._committing = asyncio.Lock()
         self._assigned = asyncio.Event()
@@ -157,19 +187,29 @@ class _Consumer(driver.Consumer):
         await cast(BatchApp, self.app)._fetcher.maybe_start()
 
     async def _drain_messages(self, fetcher: mode.ServiceT) -> None:
+        watching = asyncio.create_task(self._watch_lag())
         try:
             await self._fetch_until_stopped()
         except asyncio.CancelledError:
             # Faust would take a stop during a rebalance for a crash, and not commit.
             if not self.app.should_stop:
                 raise
+        finally:
+            watching.cancel()
+
+    async def _watch_lag(self) -> None:
+        while True:
+            try:
+                self._health.note_lag(await self._thread.run(self._thread.measure_lag()))
+            except (aiokafka.errors.KafkaError, TimeoutError):
+                self._health.note_silent_broker()
+            await asyncio.sleep(_LAG_SECONDS)
 
     async def _fetch_until_stopped(self) -> None:
         batch_wait = cast(BatchApp, self.app).settings.batch_wait
         while not self.app.should_stop:
-            fetch = await asyncio.wrap_future(
-                asyncio.run_coroutine_threadsafe(self._thread.fetch(), self._thread.thread_loop)
-            )
+            self._health.note_progress()
+            fetch = await self._thread.run(self._thread.fetch())
             if not fetch.by_partition:
                 continue
             next_fetch_at = time.monotonic() + batch_wait
@@ -208,6 +248,7 @@ class _Consumer(driver.Consumer):
 
     async def on_partitions_revoked(self, revoked: set[TP]) -> None:
         self._assigned.clear()
+        self._health.in_group = False
         await self.wait_empty()
         # During a stop Faust would close the connection here, without leaving the group.
         if not self.app.should_stop:
@@ -218,6 +259,7 @@ class _Consumer(driver.Consumer):
             await super().on_partitions_assigned(assigned, generation_id)
             logger.info("Reading partitions %s", sorted(entry.partition for entry in assigned))
             self._assigned.set()
+            self._health.in_group = True
 
     async def perform_seek(self) -> None:
         """aiokafka starts each assignment at its committed offsets; a later seek would repeat."""
@@ -270,7 +312,8 @@ class BatchApp(faust.App):
     def __init__(
         self,
         settings: KafkaSettings,
-        preload: Callable[[], None],
+        health: Health,
+        preload: Callable[[], Awaitable[None]],
         catch_up: Callable[[], Awaitable[None]] | None = None,
     ) -> None:
         super().__init__(
@@ -281,10 +324,13 @@ class BatchApp(faust.App):
             agent_supervisor=mode.CrashingSupervisor,
             broker_commit_interval=1.0,
             topic_disable_leader=True,
+            web_bind=settings.web_host,
+            web_port=settings.web_port or FIRST_PORT,
             Worker=Worker,
         )
-        _patch_aiokafka()
+        patch_aiokafka()
         self.settings = settings
+        self.health = health
         self._preload = preload
         self._catch_up = catch_up
         self.boot_strategy.enable_web = False
@@ -305,14 +351,27 @@ class BatchApp(faust.App):
     def worker_init(self) -> None:
         # The earliest hook of Faust's command line. The worker installs the handlers later.
         ignore_signals()
+        if self.settings.log_format == "json":
+            # It prints the banner.
+            faust.cli.worker.worker.on_worker_created = lambda *_: None  # type: ignore[method-assign]
         super().worker_init()
+
+    def take_web_options(self) -> None:
+        """Let --without-web, --web-bind and --web-port steer our server. Faust's stays off."""
+        self.settings.web_enabled &= self.conf.web_enabled
+        self.settings.web_host = self.conf.web_bind
+        if self.settings.web_port or self.conf.web_port != FIRST_PORT:
+            self.settings.web_port = self.conf.web_port
+        # Or the banner would give the address of Faust's server.
+        with warnings.catch_warnings(action="ignore", category=AlreadyConfiguredWarning):
+            self.conf.web_enabled = False
 
     async def on_first_start(self) -> None:
         """Replaces Faust's, which only makes a data folder. Packs load before joining the group."""
         settings = self.settings
         topics = [settings.input_topic, settings.output_topic, settings.dead_letter_topic]
         try:
-            self._preload()
+            await self._preload()
             await self.wait(wait_for_topics(settings, topics))
             if self._catch_up is not None and not self.should_stop:
                 await self.wait(self._catch_up())

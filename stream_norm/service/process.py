@@ -3,7 +3,7 @@
 import os
 import subprocess
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
@@ -17,13 +17,17 @@ class WorkerProcess:
     """`faust -A APPLICATION worker`, with `settings` over those of the environment."""
 
     def __init__(
-        self, settings: Mapping[str, object], log_file: Path, application: str = "stream_norm"
+        self,
+        settings: Mapping[str, object],
+        log_file: Path,
+        application: str = "stream_norm",
+        options: Sequence[str] = (),
     ) -> None:
         variables = {f"STREAM_NORM_{name.upper()}": str(value) for name, value in settings.items()}
         self._log_file = log_file
         with log_file.open("wb") as log:
             self.process = subprocess.Popen(
-                [sys.executable, "-m", "faust", "-A", application, "worker"],
+                [sys.executable, "-m", "faust", "-A", application, "worker", *options],
                 env=os.environ | variables,
                 stdin=subprocess.DEVNULL,
                 stdout=log,

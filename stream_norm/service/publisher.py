@@ -29,15 +29,19 @@ def open_publisher(
     """Give a function that sends events and returns each one's partition and offset."""
     with asyncio.Runner() as runner:
         runner.run(ensure_topics(settings, [settings.input_topic]))
-        producer = runner.run(_start(settings))
+        producer = runner.run(start_producer(settings))
         try:
             yield lambda events: runner.run(_send(producer, settings.input_topic, events))
         finally:
-            with suppress(TimeoutError):
-                runner.run(asyncio.wait_for(producer.stop(), _CLOSE_SECONDS))
+            runner.run(stop_producer(producer))
 
 
-async def _start(settings: KafkaSettings) -> AIOKafkaProducer:
+async def stop_producer(producer: AIOKafkaProducer) -> None:
+    with suppress(TimeoutError):
+        await asyncio.wait_for(producer.stop(), _CLOSE_SECONDS)
+
+
+async def start_producer(settings: KafkaSettings) -> AIOKafkaProducer:
     producer = AIOKafkaProducer(
         **connection_options(settings),
         enable_idempotence=True,

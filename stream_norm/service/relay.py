@@ -3,33 +3,26 @@
 import logging
 import traceback
 from collections.abc import Iterable
-from typing import Protocol
 
 from aiokafka import ConsumerRecord
 
 from stream_norm.errors import BadInputError
-from stream_norm.feeds.pipeline import BadPageError
+from stream_norm.feeds.pipeline import BadPageError, Pipeline
 from stream_norm.kafka_settings import KafkaSettings
 from stream_norm.service import messages
-from stream_norm.service.counts import Counts
 from stream_norm.service.errors import BrokerError
 from stream_norm.service.messages import Message
+from stream_norm.service.monitoring.counts import Counts
 from stream_norm.service.sender import Sender
 
 logger = logging.getLogger(__name__)
 
 
-class Processor(Protocol):
-    def preload(self) -> None: ...
-
-    def process(self, value: bytes, /) -> list[bytes]: ...
-
-
 class Relay:
-    def __init__(self, settings: KafkaSettings, processor: Processor) -> None:
-        self.counts = Counts()
+    def __init__(self, settings: KafkaSettings, pipeline: Pipeline, counts: Counts) -> None:
+        self.counts = counts
         self._settings = settings
-        self._processor = processor
+        self._pipeline = pipeline
         self._logged_failures: set[type[Exception]] = set()
 
     async def deliver(self, records: Iterable[ConsumerRecord], sender: Sender) -> None:
@@ -55,7 +48,7 @@ class Relay:
         outputs: list[Message] = []
         letters: list[Message] = []
         skips = 0
-        process, output = self._processor.process, messages.output
+        process, output = self._pipeline.process, messages.output
         for record in records:
             if record.value is None:
                 outputs.append(output(record, None))

@@ -1,15 +1,19 @@
 """The worker process: its signals, its log, and a stop that cannot hang."""
 
+import io
 import logging
 import os
 import signal
 import threading
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import faust
 
-from stream_norm.service.log_filter import RepeatFilter
+from stream_norm.service.monitoring.logs import configure_logs
 from stream_norm.service.signals import IGNORED_SIGNALS
+
+if TYPE_CHECKING:
+    from stream_norm.service.faust_hooks import BatchApp
 
 # Orchestrators commonly send SIGKILL 10 seconds after SIGTERM.
 STOP_SECONDS = 8.0
@@ -23,22 +27,18 @@ logger = logging.getLogger(__name__)
 class Worker(faust.Worker):
     logger = FAUST_LOGGER
 
-    def __init__(self, app: faust.App, *services: Any, **options: Any) -> None:
+    def __init__(self, app: "BatchApp", *services: Any, **options: Any) -> None:
         super().__init__(app, *services, **options)
         self.spinner = None
         self.redirect_stdouts = False
-        # Faust's command line turns this on, which would put an address in the banner.
-        app.conf.web_enabled = False
+        app.take_web_options()
+        self._as_json = app.settings.log_format == "json"
+        if self._as_json:
+            # Faust prints a crash here after it has logged it.
+            self.stdout = self.stderr = io.StringIO()
 
     def on_setup_root_logger(self, root: logging.Logger, level: int) -> None:
-        """Show our own progress lines even at Faust's default level, which is WARN."""
-        for handler in root.handlers:
-            handler.addFilter(RepeatFilter())
-        if level <= logging.WARNING:
-            own_level = min(level, logging.INFO)
-            logging.getLogger("stream_norm").setLevel(own_level)
-            for handler in root.handlers:
-                handler.setLevel(own_level)
+        configure_logs(root, level, as_json=self._as_json)
 
     def install_signal_handlers(self) -> None:
         super().install_signal_handlers()

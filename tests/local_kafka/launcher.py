@@ -3,6 +3,7 @@
 import argparse
 import base64
 import hashlib
+import random
 import shutil
 import signal
 import socket
@@ -11,6 +12,7 @@ import sys
 import tempfile
 import time
 import uuid
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
@@ -19,6 +21,8 @@ POM = Path(__file__).with_name("pom.xml")
 CACHE = Path(__file__).resolve().parents[2] / ".cache"
 HOST = "127.0.0.1"
 START_SECONDS = 120
+# Below the range of outgoing connections, one of which could take the port of a stopped broker.
+_PORTS = iter(random.sample(range(20_000, 32_000), 12_000))
 
 
 class LaunchError(Exception):
@@ -26,9 +30,11 @@ class LaunchError(Exception):
 
 
 def free_port() -> int:
-    with socket.socket() as listener:
-        listener.bind((HOST, 0))
-        return int(listener.getsockname()[1])
+    for port in _PORTS:
+        with socket.socket() as listener, suppress(OSError):
+            listener.bind((HOST, port))
+            return port
+    raise LaunchError("no port is free")
 
 
 def fetch_jars() -> Path:
@@ -53,10 +59,10 @@ def _run(command: list[str]) -> None:
         raise LaunchError(f"{command[0]} failed:\n{result.stdout}{result.stderr}")
 
 
-def _java(*arguments: str) -> list[str]:
+def _java(heap_megabytes: int, *arguments: str) -> list[str]:
     if not shutil.which("java"):
         raise LaunchError("java is not on PATH; install Java 17 or later")
-    options = ["-Xmx512m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"]
+    options = [f"-Xmx{heap_megabytes}m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"]
     log_level = "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn"
     return ["java", *options, log_level, "-cp", f"{fetch_jars()}/*", *arguments]
 
@@ -78,6 +84,7 @@ class KafkaNode:
     node_id: int = 1
     cluster_id: str = field(default_factory=_new_cluster_id)
     properties: dict[str, str] = field(default_factory=dict)
+    heap_megabytes: int = 512
     process: subprocess.Popen[bytes] = field(init=False)
 
     @property
@@ -117,9 +124,10 @@ class KafkaNode:
         file.write_text("".join(f"{key}={value}\n" for key, value in self._configuration().items()))
         if not (self.folder / "data" / "meta.properties").exists():
             options = [f"--cluster-id={self.cluster_id}", f"--config={file}"]
-            _run(_java("kafka.tools.StorageTool", "format", *options))
+            _run(_java(self.heap_megabytes, "kafka.tools.StorageTool", "format", *options))
+        command = _java(self.heap_megabytes, "kafka.Kafka", str(file))
         with self.log_file.open("ab") as log:
-            self.process = subprocess.Popen(_java("kafka.Kafka", str(file)), stdout=log, stderr=log)
+            self.process = subprocess.Popen(command, stdout=log, stderr=log)
 
     def wait_until_ready(self) -> None:
         deadline = time.monotonic() + START_SECONDS

@@ -1,6 +1,8 @@
 """Topics, workers and an independent client (librdkafka) for one test."""
 
 import os
+import subprocess
+import sys
 import time
 import uuid
 from contextlib import ExitStack
@@ -11,6 +13,7 @@ from confluent_kafka import Consumer, KafkaError, Producer, TopicPartition
 from confluent_kafka.admin import AdminClient, NewTopic
 
 from stream_norm.service.process import WorkerProcess
+from tests.service.web_client import web_address
 
 HERE = Path(__file__).resolve().parent
 PATIENCE_SECONDS = 60
@@ -71,16 +74,32 @@ class Harness(ExitStack):
             admin.create_topics([NewTopic(topic, partitions, config=config or {})])[topic].result()
         wait_for(lambda: self.producer().list_topics(topic, 10).topics[topic].partitions)
 
-    def start_worker(self, application="scripted_app", **settings):
+    def start_worker(self, application="scripted_app", options=(), **settings):
         log_file = self.folder / f"worker-{len(self.workers)}.log"
         with mock.patch.dict(os.environ, FAULT_FOLDER=str(self.folder), PYTHONPATH=str(HERE)):
-            worker = WorkerProcess(self.settings | settings, log_file, application)
+            worker = WorkerProcess(self.settings | settings, log_file, application, options)
         self.workers.append(self.enter_context(worker))
         self.callback(lambda: print(worker.log))
         return worker
 
     def wait_for_log(self, worker, text, count=1):
         wait_for(lambda: worker.log.count(text) >= count or worker.check_running())
+
+    def web_address(self, worker):
+        self.wait_for_log(worker, "metrics are at")
+        return web_address(worker)
+
+    def run(self, *arguments, given=b"", program="stream-norm", **settings):
+        """Run a command with this test's settings."""
+        settings = self.settings | settings
+        variables = {f"STREAM_NORM_{name.upper()}": str(value) for name, value in settings.items()}
+        return subprocess.run(
+            [Path(sys.executable).with_name(program), *arguments],
+            input=given,
+            capture_output=True,
+            env=os.environ | variables,
+            timeout=2 * PATIENCE_SECONDS,
+        )
 
     def producer(self, options=None):
         return Producer(self.client_options | {"enable.idempotence": True} | (options or {}))

@@ -1,4 +1,4 @@
-"""The real worker, with a processor that each record's value instructs, and a faulty network.
+"""The real worker, with a pipeline that each record's value instructs, and a faulty network.
 
 While the file `hold` is in the folder that FAULT_FOLDER names, produce requests wait, and the file
 `holding` says so. While `reject` is there, they fail. `hold-queue` and `hold-offsets` do to the
@@ -16,7 +16,7 @@ from aiokafka.protocol.produce import ProduceRequest
 from mode.utils.queues import ThrowableQueue
 
 from stream_norm.errors import BadInputError
-from stream_norm.feeds.pipeline import BadPageError
+from stream_norm.feeds.pipeline import BadPageError, Pipeline
 from stream_norm.service.agent import create_app
 from stream_norm.settings import load_settings
 
@@ -67,7 +67,7 @@ async def faulty_send(client, node, request, **options):
     return await real_send(client, node, request, **options)
 
 
-class ScriptedProcessor:
+class ScriptedPipeline(Pipeline):
     def preload(self):
         AIOKafkaClient.send = faulty_send
 
@@ -93,6 +93,7 @@ class ScriptedProcessor:
 
 if (FAULTS / "hold-queue").exists():
     ThrowableQueue.get = slow_get
-app = create_app(load_settings(), ScriptedProcessor())
+settings = load_settings()
+app = create_app(settings, ScriptedPipeline(settings))
 # Makes Faust resume and seek after the first fetch, where it would otherwise be a race.
 app.conf.stream_recovery_delay = 0.3

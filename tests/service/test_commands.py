@@ -100,8 +100,9 @@ def test_broker_that_is_down_is_reported_in_one_line(run, command):
     assert f"no Kafka broker answers at {address}" in line
 
 
-def test_demo_shows_each_sample_and_ends_by_itself(run):
-    result = run("demo")
+@pytest.mark.any_broker
+def test_demo_shows_each_sample_and_ends_by_itself_whatever_the_cluster_needs(run):
+    result = run("demo", STREAM_NORM_SECURITY_PROTOCOL="SSL", STREAM_NORM_SSL_CA_FILE=__file__)
     shown = result.stdout.decode()
     assert result.returncode == 0, result.stderr
     assert "http://t.co/x1\nafter   see you later <user> <emoticon> <url>\n" in shown

@@ -23,6 +23,7 @@ from stream_norm.service.lexicons.topic import LexiconTopic, open_topic
 from stream_norm.settings import Settings
 from tests.service.harness import values, wait_for
 from tests.service.packs import MARKER, marked_pack
+from tests.service.web_client import metrics
 
 SHIPPED = read_manifest(shipped_pack("en")).version
 
@@ -85,6 +86,7 @@ def test_sighup_reloads_the_folder_and_broken_files_change_nothing(harness, sett
     (folder / "overrides.tsv").write_text("u\tyou all\n@bob\trobert\n")
     hang_up()
     assert "overrides.tsv, line 2" in worker.log
+    assert metrics(harness.web_address(worker))["reload_failures_total"] == 1
     (folder / "overrides.tsv").unlink()
     (folder / "lexicon.tsv.gz").write_bytes(b"half")
     hang_up()

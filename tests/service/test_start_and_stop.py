@@ -1,3 +1,4 @@
+import os
 import signal
 import sys
 import time
@@ -11,20 +12,25 @@ from stream_norm.service.embedded_broker import embedded_broker
 from tests.local_kafka.launcher import KafkaNode, free_port
 from tests.service.harness import Harness, values, wait_for
 
+# 127.0.0.1, as /proc/net/tcp writes it.
+LOOPBACK = "0100007F"
 
-def listening_sockets(process_id):
+
+def listening_hosts(process_id):
     process = Path(f"/proc/{process_id}")
     rows = [
         line.split()
         for table in process.glob("net/tcp*")
         for line in table.read_text().splitlines()
     ]
-    listening = {f"socket:[{row[9]}]" for row in rows if row[3] == "0A"}
-    return listening & {str(descriptor.readlink()) for descriptor in process.glob("fd/*")}
+    listening = {f"socket:[{row[9]}]": row[1].partition(":")[0] for row in rows if row[3] == "0A"}
+    own = {os.path.realpath(descriptor).rpartition("/")[2] for descriptor in process.glob("fd/*")}
+    return [host for name, host in listening.items() if name in own]
 
 
 def test_faust_defaults_do_no_harm(harness, monkeypatch):
     monkeypatch.setenv("BROKER_URL", f"kafka://127.0.0.1:{free_port()}")
+    monkeypatch.setenv("WEB_BIND", "127.0.0.2")
     monkeypatch.setenv("PROCESSING_GUARANTEE", "exactly_once")
     worker = harness.start_worker()
     harness.wait_for_log(worker, "Reading partitions")
@@ -37,9 +43,18 @@ def test_faust_defaults_do_no_harm(harness, monkeypatch):
     assert values(harness.read(harness.output)) == [b"ALIVE"]
     assert list(Path.cwd().iterdir()) == []
     if sys.platform == "linux":
-        assert listening_sockets(worker.process.pid) == set()
+        assert listening_hosts(worker.process.pid) == [LOOPBACK]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.any_broker
+def test_web_server_can_be_turned_off(harness):
+    worker = harness.start_worker(web_enabled=False)
+    harness.wait_for_log(worker, "Reading partitions")
+    assert listening_hosts(worker.process.pid) == []
+
+
+@pytest.mark.any_broker
 def test_broker_that_is_down_does_not_end_the_start_or_hang_the_stop(harness):
     address = f"127.0.0.1:{free_port()}"
     worker = harness.start_worker(broker=address)
@@ -48,6 +63,7 @@ def test_broker_that_is_down_does_not_end_the_start_or_hang_the_stop(harness):
     assert "Traceback" not in worker.log
 
 
+@pytest.mark.any_broker
 def test_stop_does_not_hang_with_the_broker_gone(harness):
     with embedded_broker() as address, Harness(address, harness.folder, False) as doomed:
         doomed.hold_output()
@@ -59,6 +75,7 @@ def test_stop_does_not_hang_with_the_broker_gone(harness):
     assert "Uncommitted posts will be read again" in worker.log
 
 
+@pytest.mark.any_broker
 def test_idle_worker_with_the_broker_gone_does_not_flood_the_log_or_hang(harness):
     with embedded_broker() as address:
         worker = harness.start_worker(broker=address)
@@ -88,6 +105,7 @@ def test_late_broker_and_its_restart_do_not_end_the_worker(harness):
             assert set(values(own.read(own.output))) == {b"BEFORE", b"AFTER"}
 
 
+@pytest.mark.any_broker
 def test_bad_setting_is_refused_by_name_without_a_traceback(harness):
     worker = harness.start_worker("stream_norm", output_topic=harness.input)
     assert wait_for(worker.process.poll) == 1

@@ -3,8 +3,6 @@
 import logging
 from dataclasses import dataclass, field
 
-REPORT_SECONDS = 10.0
-
 logger = logging.getLogger(__name__)
 
 

@@ -1,0 +1,62 @@
+"""Counts every post's edits by method, and the words of a sample of posts."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable
+from typing import Final, TypeVar
+
+from stream_norm.normalizer import Normalizer
+from stream_norm.text.edits import Result
+from stream_norm.text.tokens import WORD
+
+# A sampled post costs half as much again, which matters only on a fast stream.
+_SAMPLES_A_SECOND: Final = 200
+_MOST_SAMPLES_SAVED: Final = 1000
+# With these three, the sample's time and memory are bounded whatever the stream holds.
+_LONGEST_POST: Final = 1000
+_LONGEST_WORD: Final = 60
+_KEPT_ENTRIES: Final = 1000
+
+_Key = TypeVar("_Key", bound=Hashable)
+
+
+class Tally:
+    def __init__(self) -> None:
+        # A mask has no method, and counts under its kind.
+        self.methods: defaultdict[str, int] = defaultdict(int)
+        self.words_by_language: Counter[str] = Counter()
+        self.unknown_by_language: Counter[str] = Counter()
+        self.edits: Counter[tuple[str, str, str]] = Counter()
+        self.unknown_words: Counter[tuple[str, str]] = Counter()
+        self._samples_left = _MOST_SAMPLES_SAVED
+
+    def observe(self, normalizer: Normalizer, text: str, result: Result) -> None:
+        methods = self.methods
+        for edit in result.edits:
+            methods[edit.method or edit.kind] += 1
+        if self._samples_left and normalizer.lang and len(text) <= _LONGEST_POST:
+            self._samples_left -= 1
+            self._sample(normalizer, normalizer.lang, text, result)
+
+    def allow_samples(self, seconds: float) -> None:
+        earned = int(seconds * _SAMPLES_A_SECOND)
+        self._samples_left = min(self._samples_left + earned, _MOST_SAMPLES_SAVED)
+
+    def _sample(self, normalizer: Normalizer, lang: str, text: str, result: Result) -> None:
+        for edit in result.edits:
+            if edit.kind == WORD and edit.original:
+                original, to = edit.original[:_LONGEST_WORD], edit.to[:_LONGEST_WORD]
+                _count(self.edits, (lang, original, to))
+        unknown, word_count = normalizer.unknown_words(text)
+        self.words_by_language[lang] += word_count
+        self.unknown_by_language[lang] += len(unknown)
+        for word in unknown:
+            _count(self.unknown_words, (lang, word[:_LONGEST_WORD]))
+
+
+def _count(counter: Counter[_Key], key: _Key) -> None:
+    """Once the counter is full, forget its rarer entries."""
+    counter[key] += 1
+    if len(counter) > 5 * _KEPT_ENTRIES:
+        kept = dict(counter.most_common(_KEPT_ENTRIES))
+        counter.clear()
+        counter.update(kept)

@@ -1,0 +1,112 @@
+"""TLS and SASL: the clients' options, and the cause when a broker will not let a client in."""
+
+import asyncio
+import ssl
+from typing import Any
+
+from aiokafka.conn import collect_hosts, create_conn
+from aiokafka.errors import (
+    IllegalSaslStateError,
+    KafkaError,
+    SaslAuthenticationFailed,
+    UnsupportedSaslMechanismError,
+)
+
+from stream_norm.errors import SettingsError
+from stream_norm.kafka_settings import KafkaSettings
+from stream_norm.service.errors import AccessError, BrokerUnreachableError
+
+_CONNECT_TIMEOUT_MS = 5000
+
+
+def security_options(settings: KafkaSettings) -> dict[str, Any]:
+    options: dict[str, Any] = {"security_protocol": settings.security_protocol}
+    if "SSL" in settings.security_protocol:
+        options["ssl_context"] = _tls_context(settings)
+    if "SASL" in settings.security_protocol:
+        options["sasl_mechanism"] = settings.sasl_mechanism
+        options["sasl_plain_username"] = settings.sasl_username
+        options["sasl_plain_password"] = _password(settings)
+    return options
+
+
+async def check_access(settings: KafkaSettings) -> None:
+    """Raise if a broker is there but admits no client. aiokafka would only log the cause."""
+    options = security_options(settings)
+    outcomes = await asyncio.gather(
+        *(_connect(host, port, options) for host, port, _ in collect_hosts(settings.broker, False))
+    )
+    if None in outcomes:
+        return
+    for address, error in zip(settings.broker_addresses, outcomes, strict=True):
+        if cause := _refusal(error, settings):
+            raise AccessError(f"the broker at {address} {cause}") from error
+    for address, error in zip(settings.broker_addresses, outcomes, strict=True):
+        # A broker that is starting or stopping does this too.
+        if isinstance(error, KafkaError | ssl.SSLError | ConnectionResetError):
+            raise BrokerUnreachableError(
+                f"{address} hangs up on a client with security_protocol "
+                f"{settings.security_protocol}; check that, and whether it wants ssl_cert_file"
+            ) from error
+
+
+async def _connect(host: str, port: int, options: dict[str, Any]) -> Exception | None:
+    try:
+        connection = await create_conn(
+            host, port, request_timeout_ms=_CONNECT_TIMEOUT_MS, **options
+        )
+    except (KafkaError, OSError) as error:
+        return error
+    connection.close()
+    return None
+
+
+def _refusal(error: Exception | None, settings: KafkaSettings) -> str | None:
+    match error:
+        case ssl.SSLCertVerificationError():
+            return (
+                f"has a certificate that is not trusted ({error.verify_message}); "
+                "check ssl_ca_file and the host name"
+            )
+        case SaslAuthenticationFailed():
+            return f"refuses this sasl_username and password under {settings.sasl_mechanism}"
+        case UnsupportedSaslMechanismError():
+            return f"does not offer sasl_mechanism {settings.sasl_mechanism}"
+        case IllegalSaslStateError():
+            return "does not expect SASL; check security_protocol"
+    return None
+
+
+def _tls_context(settings: KafkaSettings) -> ssl.SSLContext:
+    try:
+        context = ssl.create_default_context(cafile=settings.ssl_ca_file)
+    except OSError as error:
+        raise SettingsError(
+            f"ssl_ca_file {settings.ssl_ca_file} is no readable PEM certificate: {error}"
+        ) from error
+    if settings.ssl_cert_file:
+        secret = settings.ssl_key_password
+        try:
+            # Given no password at all, OpenSSL would ask for one on the terminal.
+            password = secret.get_secret_value() if secret else ""
+            context.load_cert_chain(settings.ssl_cert_file, settings.ssl_key_file, password)
+        except OSError as error:
+            raise SettingsError(
+                f"cannot load ssl_cert_file {settings.ssl_cert_file} with its key ({error}); "
+                "both must be PEM, and an encrypted ssl_key_file needs its ssl_key_password"
+            ) from error
+    return context
+
+
+def _password(settings: KafkaSettings) -> str:
+    if settings.sasl_password is not None:
+        return settings.sasl_password.get_secret_value()
+    path = settings.sasl_password_file
+    assert path is not None
+    try:
+        return path.read_text(encoding="utf-8-sig").rstrip("\r\n")
+    except OSError as error:
+        raise SettingsError(f"cannot read sasl_password_file {path}: {error.strerror}") from error
+    except UnicodeDecodeError:
+        # The decoder's error holds the file's bytes.
+        raise SettingsError(f"sasl_password_file {path} is not UTF-8") from None
