@@ -11,7 +11,7 @@ from stream_norm.files.entries import Entry, FileFormat
 from stream_norm.files.lines import LineReader
 
 # Large enough to hide the cost of handing a batch to another process.
-_BATCH_ENTRIES: Final = 500
+_BATCH_ENTRIES: Final = 1000
 _BATCH_CHARACTERS: Final = 1_000_000
 _SAMPLED_POSTS: Final = 200
 _LAST_RESORT: Final = "en"

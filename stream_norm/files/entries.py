@@ -1,7 +1,8 @@
 """The interface of a file format: it reads entries, and turns batches of them into output."""
 
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Final, NamedTuple, Protocol
 
 from stream_norm.files.lines import LineReader
 
@@ -21,6 +22,10 @@ class Entry(NamedTuple):
     cells: Sequence[str] = ()
     tag: str | None = None
     after: str = ""
+
+
+# Takes all the fields as one tuple, and is faster than Entry's own constructor.
+new_entry: Final[Callable[[tuple[object, ...]], Entry]] = partial(tuple.__new__, Entry)
 
 
 class FileFormat(Protocol):

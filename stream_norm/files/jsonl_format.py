@@ -6,7 +6,7 @@ from typing import Final
 from stream_norm.errors import BadInputError
 from stream_norm.feeds.pipeline import BadPageError
 from stream_norm.files.converter import Converter
-from stream_norm.files.entries import Entry
+from stream_norm.files.entries import Entry, new_entry
 from stream_norm.files.lines import LineReader
 
 _INDENTED: Final = "this JSON spans lines; put each event on one line, as `jq -c` does"
@@ -16,7 +16,8 @@ class JsonLinesFormat:
     def read(self, reader: LineReader) -> Iterator[Entry]:
         for number, text, problem in reader.lines(carriage_return_ends_line=True):
             text = text.strip()
-            yield Entry(number, text, _INDENTED if text in ("[", "{") else problem)
+            problem = _INDENTED if text in ("[", "{") else problem
+            yield new_entry((number, text, problem, (), None, ""))
 
     def convert(self, entries: list[Entry], converter: Converter) -> bytes:
         output: list[bytes] = []

@@ -9,8 +9,9 @@ import select
 import stat
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Final, NamedTuple
 
@@ -21,7 +22,7 @@ _GZIP_MAGIC: Final = b"\x1f\x8b"
 # Long enough for a busy writer to refill a pipe, and too short for a person to notice.
 _PAUSE_SECONDS: Final = 0.01
 # What the surrogateescape handler makes of a byte that it cannot decode.
-_UNDECODED: Final = re.compile("[\udc80-\udcff]")
+_UNDECODED: Final = re.compile(r"[\udc80-\udcff]")
 
 
 class Line(NamedTuple):
@@ -30,6 +31,9 @@ class Line(NamedTuple):
     number: int
     text: str
     problem: str | None = None
+
+
+_new_line: Final[Callable[[tuple[int, str, None]], Line]] = partial(tuple.__new__, Line)
 
 
 class LineReader:
@@ -73,7 +77,7 @@ class LineReader:
                 if len(text) > self._max_length or (not text.isascii() and _UNDECODED.search(text)):
                     yield self._doubtful_line(number, text)
                 else:
-                    yield Line(number, text)
+                    yield _new_line((number, text, None))
 
     def _doubtful_line(self, number: int, text: str) -> Line:
         if len(text.rstrip("\r\n")) > self._max_length:

@@ -1,7 +1,10 @@
 """Normalizes a whole file to standard output, and reports its bad lines on standard error."""
 
+import gc
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Final
 
 from stream_norm.files.batches import PrevailingLanguage, read_batches
 from stream_norm.files.converter import Converted, Converter, Job
@@ -9,6 +12,9 @@ from stream_norm.files.entries import FileFormat
 from stream_norm.files.jsonl_format import JsonLinesFormat
 from stream_norm.files.lines import LineReader
 from stream_norm.files.progress import show_progress
+
+# More than a batch allocates. Python's own 700 has it search the caches again and again.
+_OBJECTS_BETWEEN_COLLECTIONS: Final = 200_000
 
 
 def normalize_file(reader: LineReader, file_format: FileFormat, job: Job, processes: int) -> int:
@@ -32,7 +38,7 @@ def normalize_file(reader: LineReader, file_format: FileFormat, job: Job, proces
         results = convert_in_parallel(job, batches, processes, reader.would_wait)
 
     bad = skipped = 0
-    with show_progress(reader) as redraw:
+    with _rare_collections(), show_progress(reader) as redraw:
         for converted in results:
             sys.stdout.buffer.write(converted.output)
             sys.stdout.buffer.flush()
@@ -46,6 +52,16 @@ def normalize_file(reader: LineReader, file_format: FileFormat, job: Job, proces
     if bad:
         _tell(f"bad lines: {bad:,}; the rest was processed")
     return bad
+
+
+@contextmanager
+def _rare_collections() -> Iterator[None]:
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _tell(message: str) -> None:

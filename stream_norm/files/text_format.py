@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from stream_norm.files.converter import Converter
-from stream_norm.files.entries import Entry
+from stream_norm.files.entries import Entry, new_entry
 from stream_norm.files.lines import LineReader
 
 
@@ -16,7 +16,7 @@ class TextFormat:
             if "\r" in text and not problem:
                 *posts, text = text.split("\r")
                 yield from (Entry(number, post, after="\r") for post in posts)
-            yield Entry(number, text, problem, (), None, "\n")
+            yield new_entry((number, text, problem, (), None, "\n"))
 
     def convert(self, entries: list[Entry], converter: Converter) -> bytes:
         # A decoded entity such as &#10; must not start a line.
