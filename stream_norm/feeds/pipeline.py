@@ -99,10 +99,11 @@ class Pipeline:
             lang = decide_language(item.text, item.tags, self.identifier, self._default_lang)
             normalizer = self.normalizers.for_language(lang)
             result = normalizer.normalize(item.text, item.spans)
+            passed = self._passed_fields(item) if self._pass_through else None
+            record = post_record(item, lang, normalizer.version, result, passed)
             if self.observer is not None:
                 self.observer(normalizer, item.text, result)
-            passed = self._passed_fields(item) if self._pass_through else None
-            return post_record(item, lang, normalizer.version, result, passed)
+            return record
         if isinstance(item, Delete):
             return delete_record(item)
         raise item

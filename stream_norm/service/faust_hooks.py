@@ -201,7 +201,7 @@ class _Consumer(driver.Consumer):
         while True:
             try:
                 self._health.note_lag(await self._thread.run(self._thread.measure_lag()))
-            except (aiokafka.errors.KafkaError, TimeoutError):
+            except (aiokafka.errors.KafkaError, OSError):
                 self._health.note_silent_broker()
             await asyncio.sleep(_LAG_SECONDS)
 

@@ -44,18 +44,6 @@ _AUTHORIZATION = {
 }
 
 
-def _insist(request, what):
-    """Repeat a request until the cluster, which may be recovering, carries it out."""
-
-    def attempt():
-        try:
-            return [request()]
-        except KafkaException:
-            return None
-
-    return wait_for(attempt, what)[0]
-
-
 def _results(futures):
     return {key: future.result() for key, future in futures.items()}
 
@@ -87,7 +75,23 @@ class Cluster(ExitStack):
             "log_level": 0,
             "reconnect.backoff.max.ms": 500,
         }
-        self._admin = AdminClient(self.client_options | {"socket.timeout.ms": 5000})
+        self._admin = self._new_admin()
+
+    def _new_admin(self):
+        return AdminClient(self.client_options | {"socket.timeout.ms": 1000 * _REQUEST_SECONDS})
+
+    def _insist(self, request, what):
+        """Repeat a request until the cluster, which may be recovering, carries it out."""
+
+        def attempt():
+            try:
+                return [request()]
+            except KafkaException:
+                # After a broker's death, an old client may go on failing for minutes.
+                self._admin = self._new_admin()
+                return None
+
+        return wait_for(attempt, what)[0]
 
     def start(self):
         fetch_jars()
@@ -101,7 +105,7 @@ class Cluster(ExitStack):
         node.wait_until_ready()
 
     def _metadata(self):
-        return _insist(lambda: self._admin.list_topics(timeout=_REQUEST_SECONDS), "metadata")
+        return self._insist(lambda: self._admin.list_topics(timeout=_REQUEST_SECONDS), "metadata")
 
     def create_topic(self, name, partitions):
         def create():
@@ -111,7 +115,7 @@ class Cluster(ExitStack):
                 if error.args[0].code() != KafkaError.TOPIC_ALREADY_EXISTS:
                     raise
 
-        _insist(create, name)
+        self._insist(create, name)
         wait_for(lambda: len(self.leaders(name)) == partitions, name)
 
     def leaders(self, topic):
@@ -127,7 +131,9 @@ class Cluster(ExitStack):
         wait_for(in_sync, "every replica to catch up")
 
     def elect_preferred_leaders(self):
-        _insist(lambda: self._admin.elect_leaders(ElectionType.PREFERRED).result(), "an election")
+        self._insist(
+            lambda: self._admin.elect_leaders(ElectionType.PREFERRED).result(), "an election"
+        )
 
     def ends(self, topic):
         def request():
@@ -135,7 +141,7 @@ class Cluster(ExitStack):
             latest = {TopicPartition(topic, at): OffsetSpec.latest() for at in range(count)}
             return _results(self._admin.list_offsets(latest, request_timeout=_REQUEST_SECONDS))
 
-        found = _insist(request, f"the ends of {topic}")
+        found = self._insist(request, f"the ends of {topic}")
         return {place.partition: end.offset for place, end in found.items()}
 
     def committed(self, group):
@@ -146,21 +152,23 @@ class Cluster(ExitStack):
             ask = self._admin.list_consumer_group_offsets
             return ask(question, request_timeout=_REQUEST_SECONDS)[group].result()
 
-        return sum(max(0, entry.offset) for entry in _insist(request, "offsets").topic_partitions)
+        return sum(
+            max(0, entry.offset) for entry in self._insist(request, "offsets").topic_partitions
+        )
 
     def set_config(self, topic, name, value):
         entry = ConfigEntry(name, str(value), incremental_operation=AlterConfigOpType.SET)
         change = [ConfigResource(ResourceType.TOPIC, topic, incremental_configs=[entry])]
-        _insist(lambda: _results(self._admin.incremental_alter_configs(change)), name)
+        self._insist(lambda: _results(self._admin.incremental_alter_configs(change)), name)
 
     def deny_writes(self, topic):
         # Once a topic has a rule, all that no rule allows is denied.
         rules = [AclBinding(*_rule(topic, AclOperation.READ))]
-        _insist(lambda: _results(self._admin.create_acls(rules)), "a rule")
+        self._insist(lambda: _results(self._admin.create_acls(rules)), "a rule")
 
     def allow_writes(self, topic):
         rules = [AclBindingFilter(*_rule(topic, AclOperation.ANY))]
-        _insist(lambda: _results(self._admin.delete_acls(rules)), "a rule's removal")
+        self._insist(lambda: _results(self._admin.delete_acls(rules)), "a rule's removal")
 
 
 def _rule(topic, operation):
