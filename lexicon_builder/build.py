@@ -25,10 +25,8 @@ _WORDFREQ = "Word frequencies: wordfreq, by Robyn Speer (CC BY-SA 4.0).\n"
 
 def read_gold(recipe: Recipe, data: Path) -> list[list[GoldPost]]:
     """One set of posts for each entry of the recipe's `gold`."""
-    return [
-        [post for path in data_files(data, [pattern]) for post in read_norm(path)]
-        for pattern in recipe.gold
-    ]
+    sets = [[entry] if isinstance(entry, str) else entry for entry in recipe.gold]
+    return [[post for path in data_files(data, one) for post in read_norm(path)] for one in sets]
 
 
 def build_pack(recipe: Recipe, data: Path, cache: Path, folder: Path) -> Pack:

@@ -30,7 +30,7 @@ class Recipe(_Table):
     raw: list[str] = []
     clean: list[str] = []
     prose: list[str] = []
-    gold: list[str] = []
+    gold: list[str | list[str]] = []
     held_out_posts: int = Field(default=10_000, ge=0)
     lines_per_clean_file: int = Field(default=120_000, ge=1)
 

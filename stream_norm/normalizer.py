@@ -42,10 +42,15 @@ class Normalizer:
             min_confidence = (pack.guards if pack and guards else GuardLists()).min_confidence
         if not 0 <= min_confidence <= 1:
             raise SettingsError(f"min_confidence is {min_confidence}: give a value from 0 to 1")
+        overrides = overrides or {}
+        if blank := [key for key, standard in overrides.items() if not standard.strip()]:
+            raise SettingsError(f"the override for {blank[0]!r} is blank: a word cannot be removed")
         self.pack = pack
         self.lang = None if pack is None else pack.lang
         self.version = None if pack is None else pack.version
-        self.editor = Editor(pack, masks, guards, overrides or {}, min_confidence, romanize)
+        self.editor = Editor(
+            pack, masks, bool(guards), overrides, float(min_confidence), bool(romanize)
+        )
         self._max_characters = max_characters
         self._reload: partial[Normalizer] | None = None
 
@@ -81,10 +86,13 @@ class Normalizer:
             raise TypeError("normalize_batch takes several posts; use normalize for one")
         return [self.normalize(text) for text in texts]
 
-    def normalize_tokens(self, tokens: Sequence[str]) -> list[str]:
+    def normalize_tokens(self, tokens: Iterable[str]) -> list[str]:
         """One result for each token, with no masking. The later tokens of a merge are empty."""
-        post = self.editor.read_tokens(list(tokens))
-        self._checked(post.text)
+        if isinstance(tokens, str):
+            raise TypeError("normalize_tokens takes a post's tokens; use normalize for its text")
+        tokens = list(map(self._checked, tokens))
+        self._checked(" ".join(tokens))
+        post = self.editor.read_tokens(tokens)
         starts = list(accumulate([len(token) + 1 for token in tokens], initial=0))
         return apply_to_tokens(tokens, starts, self.editor.edits(post))
 
@@ -110,4 +118,4 @@ class Normalizer:
                 f"the post has {len(text):,} characters, "
                 f"and max_characters is {self._max_characters:,}"
             )
-        return str(text)
+        return str.__str__(text)

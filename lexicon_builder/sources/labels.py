@@ -68,11 +68,7 @@ def read_dictionaries(paths: Iterable[Path]) -> Labels:
 
 
 def _rows(path: Path) -> Iterator[tuple[str, str, float]]:
-    lines = read_lines(path)
-    if ".csv" in path.suffixes:
-        rows = csv.reader(lines)
-    else:
-        rows = csv.reader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
+    rows = csv.reader(read_lines(path), delimiter="," if ".csv" in path.suffixes else "\t")
     for number, row in enumerate(rows, 1):
         cells = [" ".join(word_key(cell).split()) for cell in row]
         if not any(cells) or cells[0].startswith("#") or cells[:2] == ["noisy", "standard"]:
@@ -85,7 +81,7 @@ def _rows(path: Path) -> Iterator[tuple[str, str, float]]:
         except ValueError as error:
             raise BadInputError(
                 f"{path}, line {number}: expected a noisy word, its standard form "
-                "and at most a positive number, in columns"
+                f"and at most a positive number such as 0.5, in columns, but found {row}"
             ) from error
         yield noisy, standard, weight
 

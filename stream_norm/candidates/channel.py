@@ -2,7 +2,6 @@
 
 from typing import Final, final
 
-from mypy_extensions import mypyc_attr
 from rapidfuzz.distance import OSA, Levenshtein
 
 from stream_norm.pack.spelling import Spelling, shorten_runs
@@ -25,7 +24,6 @@ SLIP_CLASSES: Final = {
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Slip:
     """One stretch in which two spellings differ, with the standard letters on either side."""
 

@@ -6,11 +6,11 @@ from typing import Final
 
 from anyascii import anyascii
 
-from stream_norm.pack.spelling import Spelling
+from stream_norm.pack.spelling import LONGEST_COMPOSED, Spelling
 
 _LOOKALIKES: Final = str.maketrans("€@$01345", "easoieas")
-# Only between letters, as in `w€g` and `d00d`: `mp3`, `4k` and `h2o` mean their digits.
-_DISGUISED: Final = re.compile(r"[^\W\d]+(?:[€@$]+[^\W\d]+|[01345]+[^\W\d]+)+")
+# Only between letters, as in `w€g` and `d00d`: `mp3`, `4k`, `h2o` and `l10n` mean their digits.
+_DISGUISED: Final = re.compile(r"[^\W\d]++(?:(?:[€@$]++|([01345])\1*+)[^\W\d]++)++")
 # `b4u` and `m1a` are codes more often than words.
 _SHORTEST_WITH_DIGITS: Final = 4
 # These mean something: `nº`, `m²`.
@@ -22,7 +22,7 @@ def plain_letters(word: str, spelling: Spelling) -> str:
     """Undo ligatures and styled letters, keeping case: `ﬁne`, `𝐇𝐢`, `ｗｏｗ`, `ʜᴇʏ`."""
     if word.isascii() or spelling.letters.issuperset(word):
         return word
-    if not _RAISED.isdisjoint(word):
+    if len(word) > LONGEST_COMPOSED or not _RAISED.isdisjoint(word):
         return word
     plain = unicodedata.normalize("NFKC", word)
     return "".join([anyascii(one).lower() if one in _SMALL_CAPITALS else one for one in plain])

@@ -37,7 +37,7 @@ def case_cells(units: list[Unit], edits: list[Edit | None], vocabulary: Vocabula
     style, all_lacking = _style(units, places), sum(lacking)
     cells: list[int] = []
     for number, unit in enumerate(units):
-        if not unit.editable:
+        if not unit.editable or (unit.shape == LOWER and _has_own_case(units, number, traits)):
             cells.append(-1)
             continue
         following = 0
@@ -53,6 +53,14 @@ def case_cells(units: list[Unit], edits: list[Edit | None], vocabulary: Vocabula
         cell = (cell * DIMENSIONS[4] + following) * DIMENSIONS[5] + style
         cells.append(cell * DIMENSIONS[6] + min(all_lacking - lacking[number], 2))
     return cells
+
+
+def _has_own_case(units: list[Unit], number: int, traits: list[int]) -> bool:
+    """One capital is not enough for `e-mail` or `usa`, and is wrong for the `a.` of a list."""
+    text = units[number].text
+    if len(text) == 1 and number + 1 < len(units) and units[number + 1].text == ".":
+        return True
+    return "-" in text or trait(traits[number], CASE_HABIT) == ACRONYM_HABIT
 
 
 def _places(units: list[Unit]) -> list[int]:

@@ -44,6 +44,7 @@ class Editor:
 
     def _joined(self, post: Post) -> Post:
         if self.words is not None:
+            post.freeze_symbols(self._units, self.words)
             post.join_phrases(self._units, self.words)
         return post
 

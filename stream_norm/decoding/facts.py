@@ -2,8 +2,6 @@
 
 from typing import Final, final
 
-from mypy_extensions import mypyc_attr
-
 from stream_norm.decoding.shapes import LOWER, TITLE, UPPER
 from stream_norm.decoding.units import Unit
 from stream_norm.text.tokens import NUMBER
@@ -38,7 +36,6 @@ def starts_sentence(units: list[Unit], position: int) -> bool:
 
 
 @final
-@mypyc_attr(acyclic=True)
 class PostFacts:
     def __init__(self, units: list[Unit]) -> None:
         self._units = units

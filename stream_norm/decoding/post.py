@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import Final, final
 
-from mypy_extensions import mypyc_attr
-
 from stream_norm.decoding.shapes import shape_of
+from stream_norm.decoding.symbols import is_symbol
 from stream_norm.decoding.units import Unit, Units
 from stream_norm.decoding.words import WordType, WordTypes
 from stream_norm.text.tokenizer import split_chunks
@@ -15,7 +14,6 @@ LONGEST_PHRASE: Final = 8
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Post:
     def __init__(self, text: str) -> None:
         self.text = text
@@ -23,6 +21,7 @@ class Post:
         self.starts: list[int] = []
         self.is_ambiguous = False
         self._may_have_phrase = False
+        self._has_brief = False
 
     def add_chunks(self, chunks: list[str], position: int, source: Units) -> None:
         leader: WordType | None = None
@@ -33,6 +32,8 @@ class Post:
                     self._may_have_phrase = True
                 if unit.ambiguous:
                     self.is_ambiguous = True
+                if unit.brief:
+                    self._has_brief = True
                 leader = unit.word if unit.starts_phrase else None
                 self.units.append(unit)
                 self.starts.append(position + unit.offset)
@@ -50,6 +51,13 @@ class Post:
                 self.starts.append(start)
                 position = end
         self.add_chunks(split_chunks(text[position:]), position, source)
+
+    def freeze_symbols(self, source: Units, words: WordTypes) -> None:
+        """Take units of measure, acronyms and the like out of the reach of edits."""
+        if self._has_brief:
+            for number, unit in enumerate(self.units):
+                if unit.brief and unit.word is not None and is_symbol(self.units, number, words):
+                    self.units[number] = source.of_word(0, unit.text, unit.word, False, unit.shape)
 
     def join_phrases(self, source: Units, words: WordTypes) -> None:
         """Make one unit of each listed phrase, and of each clitic and the word after it."""

@@ -2,8 +2,6 @@
 
 from typing import Final, final
 
-from mypy_extensions import mypyc_attr
-
 from stream_norm.candidates.transliteration import plain_letters, romanized
 from stream_norm.decoding.shapes import LOWER, follow, shape_of
 from stream_norm.decoding.words import (
@@ -39,11 +37,11 @@ _PARTIAL_AFTER: Final = frozenset("'’´`…-_\\@$%=+^")
 _OPENERS: Final = frozenset('("“„«,.!?…')
 _CLOSERS: Final = frozenset(',.!?;"”»…،؟')
 _LONGEST_CLIPPED: Final = 2
+_LONGEST_BRIEF_NAME: Final = 3
 _ASIDES: Final = frozenset({USER, URL, EMOTICON, TAG})
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Unit:
     def __init__(self, offset: int, text: str, kind: str, symbols: str) -> None:
         self.offset = offset
@@ -58,6 +56,8 @@ class Unit:
         self.editable = False
         self.ambiguous = False
         self.starts_phrase = False
+        # Whether it may change, and is so short that its neighbours may show it to be a symbol.
+        self.brief = False
         # Whether it stands outside the sentence, as a link does.
         self.aside = False
         # The next unit of its chunk. A chain is quicker to walk than a list for each chunk.
@@ -115,6 +115,9 @@ class Units:
             # A capital may mark a name, which only the context can tell.
             doubtful = change is not None and shape != LOWER and change.method != "override"
             unit.ambiguous = doubtful or not word.settled
+            longest = _LONGEST_CLIPPED if shape == LOWER else _LONGEST_BRIEF_NAME
+            if len(text) <= longest and (word.readings or unit.starts_phrase):
+                unit.brief = change is None or change.method != "override"
             if change is not None and not unit.ambiguous:
                 unit.edit = self.word_edit(text, shape, change, change.probability)
         return unit
@@ -185,7 +188,7 @@ def _has_listed_sign(tokens: list[Token], words: WordTypes) -> bool:
 
 
 def _join_listed(tokens: list[Token], words: WordTypes) -> list[Token]:
-    """Make one word of tokens that the lexicon lists together: `b/c`, `w/`, `'em`."""
+    """Make one word of tokens that the lexicon lists together: `b/c`, `goin'`, `'em`."""
     joined: list[Token] = []
     start = 0
     while start < len(tokens):

@@ -3,8 +3,6 @@
 from math import exp
 from typing import Final, final
 
-from mypy_extensions import mypyc_attr
-
 from stream_norm.pack.language_model import LanguageModel
 
 # A trigram model sees this many symbols to either side.
@@ -12,7 +10,6 @@ REACH: Final = 2
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Slot:
     """An ambiguous position, with the symbols and the log emission of each of its states."""
 

@@ -4,14 +4,12 @@ from collections.abc import Mapping
 from math import log
 from typing import Final, final
 
-from mypy_extensions import mypyc_attr
-
 from stream_norm.candidates.transliteration import undisguised
 from stream_norm.candidates.unseen import UnseenWords
 from stream_norm.pack.guards import GuardLists, Guards
 from stream_norm.pack.lexicon import Candidate
 from stream_norm.pack.pack import Pack
-from stream_norm.pack.spelling import shorten_runs, squeeze
+from stream_norm.pack.spelling import shorten_runs, squeeze, word_key
 from stream_norm.pack.vocabulary import STANDARD, STANDING, UNSEEN, VARIANT, trait
 
 # Context can overturn a prior of 1 in 500 for no change, but not a smaller one.
@@ -23,7 +21,7 @@ RULE_PROBABILITY: Final = 0.99
 # Zipf frequency from which a disguised word is believed: `d00d`, but not `r2d2`.
 _DISGUISED_FREQUENCY: Final = 3.5
 # log10 of how much likelier a word must be after an elision than anywhere.
-_LEAST_ASSOCIATION: Final = -0.5
+_LEAST_ASSOCIATION: Final = 0.3
 CACHED_TYPES: Final = 50_000
 # Longer strings are rarely seen twice, and would make the caches' size unbounded.
 LONGEST_CACHED: Final = 64
@@ -31,7 +29,6 @@ _NO_CUES: Final[dict[str, float]] = {}
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Reading:
     """A state of the HMM: a standard text, or the word itself."""
 
@@ -51,7 +48,6 @@ _NO_CANDIDATES: Final[list[Candidate]] = []
 
 
 @final
-@mypyc_attr(acyclic=True)
 class WordType:
     """A word with its readings, if it has a choice. The first one leaves it as it is."""
 
@@ -90,10 +86,11 @@ class WordTypes:
     def __init__(self, pack: Pack, guards: bool, overrides: Mapping[str, str]) -> None:
         self.pack = pack
         self.guards = Guards(pack.guards if guards else GuardLists(), pack.spelling)
-        self._overrides = dict(overrides)
+        self._overrides = {word_key(key): standard for key, standard in overrides.items()}
         self._unseen = UnseenWords(pack)
         self._cache: dict[str, WordType] = {}
         self._entries = pack.lexicon.entries
+        self.capitalises_nouns = len(pack.casing) > 0
         self.model = pack.language_model
         self.model_weight = pack.context.language_model
         self.fact_weights = pack.context.facts
@@ -106,7 +103,7 @@ class WordTypes:
         self._followers: dict[str, set[str]] = {}
         # The signs inside or beside listed words, such as the slash of `b/c`.
         self.listed_signs: set[str] = set()
-        for key in [*self._entries, *overrides]:
+        for key in [*self._entries, *self._overrides]:
             if not key.isalnum():
                 head, _, rest = key.partition(" ")
                 if rest:

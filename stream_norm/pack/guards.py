@@ -21,7 +21,7 @@ class Guards:
         self.keep = frozenset(lists.keep)
         self.expand = lists.expand
         self._never = frozenset(lists.never)
-        self._negations = frozenset(lists.negations)
+        self.negations = frozenset(lists.negations)
         self._spelling = spelling
 
     def allow(self, key: str, replacement: str) -> bool:
@@ -30,4 +30,4 @@ class Guards:
         words = self._spelling.symbols(replacement).split()
         if not self._never.isdisjoint(words):
             return False
-        return key not in self._negations or not self._negations.isdisjoint(words)
+        return key not in self.negations or not self.negations.isdisjoint(words)

@@ -9,12 +9,14 @@ from stream_norm.pack.parameters import Conventions
 _DOUBLED: Final = re.compile(r"(.)(?=\1)")
 _TRIPLED: Final = re.compile(r"(.)(?=\1\1)")
 _APOSTROPHES: Final = str.maketrans("’‘´`ʼ", "'''''")
+# Composing takes quadratic time on a long run of marks, and no word is this long.
+LONGEST_COMPOSED: Final = 200
 _compose: Final = unicodedata.normalize
 
 
 def plain_form(word: str) -> str:
     """`word` with composed accents and straight apostrophes."""
-    if word.isascii():
+    if word.isascii() or len(word) > LONGEST_COMPOSED:
         return word.replace("`", "'")
     return _compose("NFC", word if word.isalpha() else word.translate(_APOSTROPHES))
 

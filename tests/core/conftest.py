@@ -1,0 +1,15 @@
+from functools import cache
+
+import pytest
+
+from stream_norm import Normalizer
+
+
+@pytest.fixture(scope="session")
+def load():
+    return cache(Normalizer.load)
+
+
+@pytest.fixture(scope="session")
+def english(load):
+    return load("en")
