@@ -1,5 +1,6 @@
 """The library's entry point."""
 
+import gc
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from itertools import accumulate
@@ -18,6 +19,7 @@ from stream_norm.text.masks import Masks
 from stream_norm.text.tokens import Span
 
 MAX_CHARACTERS: Final = 100_000
+_LARGE_BATCH: Final = 1_000
 _DEFAULT_MASKS: Final = Masks()
 
 
@@ -84,7 +86,16 @@ class Normalizer:
     def normalize_batch(self, texts: Iterable[str]) -> list[Result]:
         if isinstance(texts, str):
             raise TypeError("normalize_batch takes several posts; use normalize for one")
-        return [self.normalize(text) for text in texts]
+        texts = list(texts)
+        if len(texts) < _LARGE_BATCH or not gc.isenabled():
+            return list(map(self.normalize, texts))
+        # Normalizing makes no cycles, and the collector would walk the growing caches many times.
+        gc.disable()
+        try:
+            return list(map(self.normalize, texts))
+        finally:
+            gc.enable()
+            gc.collect(0)
 
     def normalize_tokens(self, tokens: Iterable[str]) -> list[str]:
         """One result for each token, with no masking. The later tokens of a merge are empty."""
