@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 from confluent_kafka import (
-    ConsumerGroupTopicPartitions,
+    Consumer,
     ElectionType,
     KafkaError,
     KafkaException,
@@ -20,14 +20,15 @@ from confluent_kafka.admin import (
     ConfigEntry,
     ConfigResource,
     NewTopic,
-    OffsetSpec,
     ResourcePatternType,
     ResourceType,
 )
 
+from stream_norm.kafka_settings import KafkaSettings
 from tests.faults.waiting import wait_for
 from tests.local_kafka.launcher import HOST, KafkaNode, fetch_jars
 
+GROUP = KafkaSettings().group
 _REQUEST_SECONDS = 5
 # Controllers elect a leader before any rule is loaded, so they must log in as a super user.
 _AUTHORIZATION = {
@@ -75,10 +76,10 @@ class Cluster(ExitStack):
             "log_level": 0,
             "reconnect.backoff.max.ms": 500,
         }
-        self._admin = self._new_admin()
-
-    def _new_admin(self):
-        return AdminClient(self.client_options | {"socket.timeout.ms": 1000 * _REQUEST_SECONDS})
+        options = self.client_options | {"socket.timeout.ms": 1000 * _REQUEST_SECONDS}
+        self._admin = AdminClient(options)
+        # librdkafka's admin requests for offsets hang or abort when the coordinator dies.
+        self._observer = Consumer(options | {"group.id": GROUP, "enable.auto.commit": False})
 
     def _insist(self, request, what):
         """Repeat a request until the cluster, which may be recovering, carries it out."""
@@ -87,8 +88,6 @@ class Cluster(ExitStack):
             try:
                 return [request()]
             except KafkaException:
-                # After a broker's death, an old client may go on failing for minutes.
-                self._admin = self._new_admin()
                 return None
 
         return wait_for(attempt, what)[0]
@@ -136,25 +135,23 @@ class Cluster(ExitStack):
         )
 
     def ends(self, topic):
+        places = self._partitions(topic)
+
         def request():
-            count = len(self.leaders(topic))
-            latest = {TopicPartition(topic, at): OffsetSpec.latest() for at in range(count)}
-            return _results(self._admin.list_offsets(latest, request_timeout=_REQUEST_SECONDS))
+            ask = self._observer.get_watermark_offsets
+            return {place.partition: ask(place, _REQUEST_SECONDS)[1] for place in places}
 
-        found = self._insist(request, f"the ends of {topic}")
-        return {place.partition: end.offset for place, end in found.items()}
+        return self._insist(request, f"the ends of {topic}")
 
-    def committed(self, group):
+    def committed(self, topic):
         """The sum of the group's offsets."""
-        question = [ConsumerGroupTopicPartitions(group)]
+        places = self._partitions(topic)
+        found = self._insist(lambda: self._observer.committed(places, _REQUEST_SECONDS), "offsets")
+        return sum(max(0, entry.offset) for entry in found)
 
-        def request():
-            ask = self._admin.list_consumer_group_offsets
-            return ask(question, request_timeout=_REQUEST_SECONDS)[group].result()
-
-        return sum(
-            max(0, entry.offset) for entry in self._insist(request, "offsets").topic_partitions
-        )
+    def _partitions(self, topic):
+        count = wait_for(lambda: len(self.leaders(topic)), topic)
+        return [TopicPartition(topic, partition) for partition in range(count)]
 
     def set_config(self, topic, name, value):
         entry = ConfigEntry(name, str(value), incremental_operation=AlterConfigOpType.SET)

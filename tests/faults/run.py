@@ -33,13 +33,13 @@ def strike(schedule, options, settings, cluster, traffic, chance):
     started, share = time.monotonic(), options.posts / len(schedule)
     committed = 0
     for index, fault in enumerate(schedule):
-        wait_for(lambda since=committed: cluster.committed(settings.group) > since, "a commit")
+        wait_for(lambda since=committed: cluster.committed(settings.input_topic) > since, "commits")
         traffic.allowed = round((index + 1) * share)
         due = (index + chance.uniform(0.1, 0.6)) * share
         wait_for(lambda due=due: traffic.posts_sent >= due, "the posts to be sent")
         print(f"{time.monotonic() - started:4.0f} s  {traffic.sent:9,} sent  {fault.__name__}")
         fault()
-        committed = cluster.committed(settings.group)
+        committed = cluster.committed(settings.input_topic)
     wait_for(lambda: traffic.posts_sent >= options.posts, "the posts to be sent")
 
 
@@ -65,7 +65,9 @@ def run(options, folder):
                 strike(schedule, options, settings, cluster, traffic, random.Random(options.seed))
             finally:
                 traffic.finish()
-            wait_for(lambda: cluster.committed(settings.group) >= traffic.sent, "the last commit")
+            wait_for(
+                lambda: cluster.committed(settings.input_topic) >= traffic.sent, "the last commit"
+            )
         audit = Audit(traffic.sent, traffic.bad)
         for message in read_topic(cluster, settings.output_topic):
             audit.take_output(message)
