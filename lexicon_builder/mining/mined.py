@@ -93,12 +93,13 @@ class Mined:
         """Whether the noisy word is no name, no foreign word, and rarer than the standard one."""
         words = self._words
         noisy, standard, _ = pair
-        if words.foreign_frequency(noisy) >= words.frequency(standard):
-            return False
+        foreign = words.foreign_frequency(noisy) >= words.frequency(standard)
         if words.spelling.fold(noisy) == words.spelling.fold(standard):
-            return "-" not in noisy + standard
+            # `im` is German too, but English posts use it as they use `i'm`.
+            used_alike = not foreign or self.cosine(noisy, standard) >= _NEAR_SYNONYM
+            return used_alike and "-" not in noisy + standard
         rarer = words.frequency(noisy) < words.frequency(standard)
-        return rarer and words.capital_share(noisy) <= _MOST_CAPITALS
+        return rarer and not foreign and words.capital_share(noisy) <= _MOST_CAPITALS
 
     def _cosine_needed(self, pair: Pair) -> float:
         """The less alike two spellings are, the more alike their contexts must be."""

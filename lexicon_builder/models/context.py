@@ -54,8 +54,8 @@ def aligned_gold(post: Post, gold: GoldPost) -> Iterator[tuple[int, str]]:
 
 
 def without_synthetic_bias(weights: ContextWeights) -> ContextWeights:
-    """In synthetic gold every non-word is an error, which is far from true of real posts."""
-    facts = [min(weights.facts[0], 0.0), *weights.facts[1:]]
+    """Synthetic gold favours a change, as nearly all that is odd in it is an error."""
+    facts = [w if number % len(FACTS) else min(w, 0.0) for number, w in enumerate(weights.facts)]
     return replace(weights, prior=max(weights.prior, _LEAST_PRIOR), facts=facts)
 
 
