@@ -12,6 +12,7 @@ from lexicon_builder.refresh.options import Options
 from stream_norm.feeds.posts import Delete
 from stream_norm.service.cluster import connection_options, ensure_topics
 from stream_norm.service.errors import BrokerError
+from stream_norm.service.faust_hooks import patch_aiokafka
 from stream_norm.service.reader import open_reader
 from stream_norm.settings import Settings
 
@@ -79,6 +80,7 @@ class Topic:
     async def _consumer(self) -> AsyncIterator[AIOKafkaConsumer]:
         settings = self._settings
         await ensure_topics(settings, [settings.input_topic], create=False)
+        patch_aiokafka()
         consumer = AIOKafkaConsumer(
             **connection_options(settings),
             group_id=self.group,

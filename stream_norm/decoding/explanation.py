@@ -61,6 +61,8 @@ def explain(text: str, editor: Editor) -> Explanation:
 
 def _options(unit: Unit, edit: Edit | None, posterior: list[float] | None) -> list[Option]:
     readings = unit.word.readings if unit.word is not None and unit.editable else []
+    if edit is not None and edit.method == "override":
+        readings = []
     posterior = posterior or [reading.probability for reading in readings]
     # The likeliest reading is not chosen if it falls short of the minimum confidence.
     changed = edit is not None and edit.method != "case"

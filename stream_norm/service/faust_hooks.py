@@ -49,6 +49,9 @@ _Result = TypeVar("_Result")
 
 logger = logging.getLogger(__name__)
 
+# More than a fetch allocates, so that the collector does not walk each fetch again and again.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
 
 class InvalidRecordError(aiokafka.errors.BrokerResponseError):  # type: ignore[misc]
     """For example no key, on a compacted topic. aiokafka would report it as an unknown error."""
@@ -379,3 +382,4 @@ class BatchApp(faust.App):
             logger.critical("Cannot start: %s", error)
             raise SystemExit(1) from error
         gc.freeze()
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
