@@ -120,7 +120,10 @@ def _blind_editors(pack: Pack, folds: list[Fold]) -> Iterable[tuple[int, Editor]
         for number in range(group, FOLDS, _RANKER_FOLDS):
             words = folds[number].words
             table = dict(zip(words, ranker.rank(list(words.values())), strict=True))
-            yield number, Normalizer(replace(pack, lexicon=make_lexicon(table))).editor
+            yield (
+                number,
+                Normalizer(replace(pack, lexicon=make_lexicon(table)), guards=False).editor,
+            )
 
 
 def _entry(key: str, found: list[Candidate], study: Study) -> list[Candidate]:

@@ -87,6 +87,7 @@ class WordTypes:
         self.pack = pack
         self.guards = Guards(pack.guards if guards else GuardLists(), pack.spelling)
         self._overrides = {word_key(key): standard for key, standard in overrides.items()}
+        self._guarded = guards
         self._unseen = UnseenWords(pack)
         self._cache: dict[str, WordType] = {}
         self._entries = pack.lexicon.entries
@@ -168,6 +169,9 @@ class WordTypes:
             return [Candidate(self.guards.expand[key], RULE_PROBABILITY, "lexicon")]
         if key in self._entries:
             found = self.pack.lexicon.candidates(key)
+            if self._guarded and trait(traits, STANDING) == STANDARD:
+                # Only a label may turn one correct word into another: `noting` is not `nothing`.
+                found = [candidate for candidate in found if candidate.method != "rewrite"]
         elif trait(traits, STANDING) == STANDARD:
             return _NO_CANDIDATES
         elif (form := undisguised(key)) != key and self._is_familiar(form):
