@@ -9,6 +9,7 @@ from pathlib import Path
 from corpora import print_heading, print_row, recipe_of
 
 from lexicon_builder.commands.options import DEFAULT_CACHE
+from lexicon_builder.mining.bertaglia import expand
 from lexicon_builder.mining.mined import Mined
 from lexicon_builder.mining.pairs import best_pairs
 from lexicon_builder.recipe import Embedding
@@ -69,9 +70,10 @@ def bertaglia(data):
         )
     ensemble = best_pairs(study.mined.pairs["bertaglia"])
     recall("Ensemble", as_lookup(ensemble))
-    recall(
-        "Ensemble and expansion", as_lookup(ensemble | study.mined.expansion(set(ensemble), True))
-    )
+    keys = {word_key(token) for post in posts for token, _ in post if token.isalpha()}
+    missing = sorted(keys - study.words.standard - set(ensemble))
+    expansion = best_pairs(list(expand(missing, study.words)))
+    recall("Ensemble and expansion", as_lookup(ensemble | expansion))
     recall("The shipped pack", as_live_text(Normalizer.load("pt")))
 
 
