@@ -6,6 +6,7 @@ from typing import Final
 
 from stream_norm.errors import BadInputError
 from stream_norm.feeds.identifier import Identifier
+from stream_norm.feeds.language_tags import UNDETERMINED
 from stream_norm.files.converter import Batch
 from stream_norm.files.entries import Entry, FileFormat
 from stream_norm.files.lines import LineReader
@@ -15,10 +16,12 @@ _BATCH_ENTRIES: Final = 1000
 _BATCH_CHARACTERS: Final = 1_000_000
 _SAMPLED_POSTS: Final = 200
 _LAST_RESORT: Final = "en"
+# In a more mixed file, a guess would often apply the wrong pack: `u` is `you`, or `und`.
+_PREVAILING_SHARE: Final = 2 / 3
 
 
 class PrevailingLanguage:
-    """The most common language among the first posts of a file; English until one is known."""
+    """The language of most of the first posts of a file, if any; English until one is known."""
 
     def __init__(self, identifier: Identifier) -> None:
         self._identifier = identifier
@@ -33,7 +36,10 @@ class PrevailingLanguage:
                 self._remaining -= 1
                 if lang := self._identifier.identify(entry.text, _LAST_RESORT):
                     self._votes[lang] += 1
-        return self._votes.most_common(1)[0][0] if self._votes else _LAST_RESORT
+        if not self._votes:
+            return _LAST_RESORT
+        [(lang, votes)] = self._votes.most_common(1)
+        return lang if votes >= _PREVAILING_SHARE * self._votes.total() else UNDETERMINED
 
 
 def read_batches(

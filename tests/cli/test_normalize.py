@@ -39,6 +39,13 @@ def test_first_try_needs_no_options():
     assert (done.stdout, done.stderr) == (b"thank you <user>\nyou\n", b"")
 
 
+def test_post_of_unsure_language_is_only_masked_in_a_mixed_file(run):
+    german = "Das Wetter ist heute wirklich sehr schön und warm.\n"
+    english = "The weather is really very nice and warm today.\n"
+    assert run(english + "u @bob\n").stdout.endswith("\nyou <user>\n")
+    assert run(german + english + "u @bob\n").stdout.endswith("\nu <user>\n")
+
+
 @pytest.mark.parametrize("jobs", ["1", "2"])
 def test_line_comes_out_while_the_pipe_is_open(jobs):
     command = [*COMMAND, *MASKS_ONLY, "--jobs", jobs]

@@ -13,7 +13,10 @@ def lines(name):
     return (Path(__file__).parent / "cases" / name).read_text(encoding="utf-8").split("\n")[:-1]
 
 
-@pytest.mark.parametrize("case", map(json.loads, lines("reported.jsonl")), ids=lambda c: c["kind"])
+REPORTED = [json.loads(line) for line in lines("reported.jsonl")]
+
+
+@pytest.mark.parametrize("case", REPORTED, ids=lambda c: c["kind"])
 def test_reported_fault_is_absent(load, case):
     result = load(case["lang"]).normalize(case["text"])
     assert [part for part in case["must_contain"] if part not in result.text] == []
