@@ -3,6 +3,7 @@
 import logging
 import traceback
 from collections.abc import Iterable
+from itertools import chain
 
 from aiokafka import ConsumerRecord
 
@@ -17,6 +18,9 @@ from stream_norm.service.sender import Sender
 
 logger = logging.getLogger(__name__)
 
+# A post of only emoticons gives 35 times its size in edits, so a fetch may have to go in parts.
+_MOST_OUTPUT_BYTES = 16_000_000
+
 
 class Relay:
     def __init__(self, settings: KafkaSettings, pipeline: Pipeline, counts: Counts) -> None:
@@ -27,6 +31,11 @@ class Relay:
 
     async def deliver(self, records: Iterable[ConsumerRecord], sender: Sender) -> None:
         """Return once the broker holds an output or a dead letter for each record not skipped."""
+        remaining = iter(records)
+        for first in remaining:
+            await self._deliver_some(chain([first], remaining), sender)
+
+    async def _deliver_some(self, records: Iterable[ConsumerRecord], sender: Sender) -> None:
         outputs, letters, skips = self._process(records)
         refused = await sender.send(self._settings.output_topic, outputs)
         causes = {(record.partition, record.offset): (record, why) for (record, *_), why in refused}
@@ -45,9 +54,10 @@ class Relay:
     def _process(
         self, records: Iterable[ConsumerRecord]
     ) -> tuple[list[Message], list[Message], int]:
+        """Take records until they run out or their outputs fill the budget."""
         outputs: list[Message] = []
         letters: list[Message] = []
-        skips = 0
+        skips = size = 0
         process, output = self._pipeline.process, messages.output
         for record in records:
             if record.value is None:
@@ -58,6 +68,7 @@ class Relay:
             except BadPageError as error:
                 outputs += (output(record, value, item) for item, value in enumerate(error.records))
                 letters.append(messages.dead_letter(record, str(error)))
+                size += sum(map(len, error.records))
             except BadInputError as error:
                 letters.append(messages.dead_letter(record, str(error)))
             except Exception as error:
@@ -68,6 +79,9 @@ class Relay:
                 skips += not values
                 for item, value in enumerate(values):
                     outputs.append(output(record, value, item))
+                    size += len(value)
+            if size > _MOST_OUTPUT_BYTES:
+                break
         return outputs, letters, skips
 
     async def _send_dead_letters(self, letters: list[Message], sender: Sender) -> None:
