@@ -92,9 +92,12 @@ class Cycle:
 
     def _take_posts(self, state: State) -> Intake:
         intake = Intake(state.window, self._settings, self._options)
+        afresh = not len(state.window)
         with step("Reading posts"):
-            self._source.read(intake, afresh=not len(state.window))
-        intake.check()
+            self._source.read(intake, afresh=afresh)
+        # With posts in the window, there may be deletes to keep, whatever else came.
+        if afresh:
+            intake.check()
         for problem in intake.problems:
             self._say(f"Skipped {problem}")
         self._say(f"Posts: {intake.summary}")
