@@ -111,12 +111,12 @@ class Normalizer:
         """The result of `normalize`, with the options that each word had."""
         return explain(self._checked(text), self.editor)
 
-    def unknown_words(self, text: str) -> tuple[list[str], int]:
+    def unknown_words(self, text: str, spans: Sequence[Span] = ()) -> tuple[list[str], int]:
         """The non-standard words that the pack has no change for, and the count of all words.
 
         Capitalised words are taken for names, and left out.
         """
-        units = self.editor.read_text(self._checked(text), ()).units
+        units = self.editor.read_text(self._checked(text), spans).units
         words = [(unit.word, unit.shape) for unit in units if unit.word is not None]
         unknown = [w.key for w, shape in words if not (w.standard or w.readings or shape != LOWER)]
         return unknown, len(words)

@@ -1,10 +1,18 @@
 """Bluesky, as Jetstream sends it."""
 
-import hashlib
 from typing import Final
 
 from stream_norm.errors import BadInputError
-from stream_norm.feeds.posts import Delete, Event, Item, Post, object_at, objects_at, read_text
+from stream_norm.feeds.posts import (
+    Event,
+    Item,
+    Post,
+    object_at,
+    objects_at,
+    read_delete,
+    read_id,
+    read_text,
+)
 from stream_norm.text.tokens import URL, USER, Span
 
 _POSTS: Final = "app.bsky.feed.post"
@@ -22,13 +30,13 @@ def read_jetstream(event: Event) -> list[Item]:
         return []
     author = read_text(event["did"], "did")
     key = read_text(commit.get("rkey"), "commit.rkey")
-    post_id = hashlib.sha256(f"at://{author}/{_POSTS}/{key}".encode()).hexdigest()[:32]
+    uri = f"at://{author}/{_POSTS}/{key}"
     if commit.get("operation") == "delete":
-        return [Delete(post_id)]
+        return [read_delete(uri)]
     record = object_at(commit, "record")
     text = read_text(record.get("text"), "commit.record.text")
     spans = _facet_spans(text, objects_at(record, "facets")) if "facets" in record else ()
-    return [Post(post_id, text, record.get("langs"), record.get("createdAt"), event, spans)]
+    return [Post(read_id(uri), text, record.get("langs"), record.get("createdAt"), event, spans)]
 
 
 def _facet_spans(text: str, facets: list[Event]) -> list[Span]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 from typing import Any, TypeAlias
 
 from stream_norm.errors import BadInputError
@@ -36,8 +37,11 @@ Item: TypeAlias = Post | Delete | BadInputError
 
 def read_id(value: object) -> str | None:
     """An id as an exact string, or None where there is none."""
-    if value is None or isinstance(value, str):
-        return value
+    if isinstance(value, str):
+        # A Bluesky URI holds the author.
+        return sha256(value.encode()).hexdigest()[:32] if value.startswith("at://") else value
+    if value is None:
+        return None
     if type(value) is int:
         return str(value)
     if isinstance(value, float):

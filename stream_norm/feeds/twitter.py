@@ -49,6 +49,8 @@ def is_notice(event: Event) -> bool:
         return True
     if "event" in event and "source" in event and "target" in event:
         return True
+    if "id" in event:
+        return False
     return bool(objects_at(event, "errors")) or object_at(event, "meta").get("result_count") == 0
 
 

@@ -12,6 +12,7 @@ from stream_norm.service.embedded_broker import embedded_broker
 from stream_norm.service.monitoring.explainer import BusyError, Explainer
 from stream_norm.service.monitoring.tally import Tally
 from stream_norm.settings import Settings
+from stream_norm.text.tokens import Span
 from tests.local_kafka.launcher import free_port
 from tests.service.harness import wait_for
 from tests.service.web_client import ask, metrics
@@ -166,3 +167,9 @@ async def test_flood_of_texts_to_explain_is_turned_away():
     answers = await asyncio.gather(*questions, return_exceptions=True)
     assert [answer["text"] for answer in answers[:8]] == ["thank you"] * 8
     assert [type(answer) for answer in answers[8:]] == [BusyError] * 2
+
+
+def test_a_handle_that_only_the_feed_marks_is_not_an_unknown_word():
+    normalizer, tally, text = Normalizer.load("en"), Tally(), "ask qwzalicexk about zxqwv"
+    tally.observe(normalizer, text, normalizer.normalize(text, [Span(4, 14, "user")]))
+    assert list(tally.unknown_words) == [("en", "zxqwv")]

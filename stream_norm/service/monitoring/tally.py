@@ -6,7 +6,7 @@ from typing import Final, TypeVar
 
 from stream_norm.normalizer import Normalizer
 from stream_norm.text.edits import Result
-from stream_norm.text.tokens import WORD
+from stream_norm.text.tokens import WORD, Span
 
 # A sampled post costs half as much again, which matters only on a fast stream.
 _SAMPLES_A_SECOND: Final = 200
@@ -46,7 +46,9 @@ class Tally:
             if edit.kind == WORD and edit.original:
                 original, to = edit.original[:_LONGEST_WORD], edit.to[:_LONGEST_WORD]
                 _count(self.edits, (lang, original, to))
-        unknown, word_count = normalizer.unknown_words(text)
+        # A feed may have marked a handle or a link that the text alone does not show.
+        masked = [Span(e.start, e.end, e.kind) for e in result.edits if e.original is None]
+        unknown, word_count = normalizer.unknown_words(text, masked)
         self.words_by_language[lang] += word_count
         self.unknown_by_language[lang] += len(unknown)
         for word in unknown:
