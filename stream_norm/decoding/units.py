@@ -28,7 +28,7 @@ from stream_norm.text.tokens import (
     Token,
 )
 
-# Five packs with full caches stay under 500 MB.
+# Five packs with full caches take about 500 MB.
 CACHED_CHUNKS: Final = 100_000
 # A word that touches one of these may be only part of one: 'em, goin', beauti…, pre-, c++.
 _PARTIAL_BEFORE: Final = frozenset("'’‘´`-_\\#@$%=+^")
