@@ -125,8 +125,10 @@ class Normalizer:
         if not isinstance(text, str):
             raise TypeError(f"a post must be a str, not {type(text).__name__}")
         if len(text) > self._max_characters:
-            raise BadInputError(
-                f"the post has {len(text):,} characters, "
-                f"and max_characters is {self._max_characters:,}"
-            )
+            raise BadInputError(too_long(text, self._max_characters))
         return str.__str__(text)
+
+
+def too_long(text: str, max_characters: int) -> str:
+    """The message that refuses a post past the limit."""
+    return f"the post has {len(text):,} characters, and max_characters is {max_characters:,}"

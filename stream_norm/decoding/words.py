@@ -51,7 +51,9 @@ _NO_CANDIDATES: Final[list[Candidate]] = []
 class WordType:
     """A word with its readings, if it has a choice. The first one leaves it as it is."""
 
-    def __init__(self, key: str, traits: int, readings: list[Reading], marked: bool) -> None:
+    def __init__(
+        self, key: str, traits: int, readings: list[Reading], marked: bool, variant: bool
+    ) -> None:
         self.key = key
         self.traits = traits
         self.readings = readings
@@ -63,7 +65,7 @@ class WordType:
         self.symbols = key
         self.settled = True
         # Whether it means its standard form in any context, so that only case can tell against it.
-        self.variant = bool(readings) and _is_variant(key, traits)
+        self.variant = variant
         # The words that may follow it in a phrase.
         self.followers: set[str] | None = None
         if readings:
@@ -210,7 +212,7 @@ class WordTypes:
         spelling = self.spelling
         marked = not (key.isascii() and key.isalpha()) and spelling.is_marked(key)
         if not candidates:
-            return WordType(key, traits, _NO_READINGS, marked)
+            return WordType(key, traits, _NO_READINGS, marked, variant=False)
         keep = Reading(key, 1.0, "", key)
         readings = [keep]
         for text, probability, method in candidates:
@@ -221,7 +223,7 @@ class WordTypes:
             keep.symbols = max(readings[1:], key=lambda reading: reading.probability).symbols
         for reading in readings:
             self._weigh(key, reading, 1.0 if variant else self._prior_weight)
-        return WordType(key, traits, readings, marked)
+        return WordType(key, traits, readings, marked, variant)
 
     def _weigh(self, key: str, reading: Reading, prior_weight: float) -> None:
         """Turn a posterior into an emission by dividing out the reading's own probability."""

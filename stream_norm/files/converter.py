@@ -10,7 +10,7 @@ from stream_norm.feeds.language_tags import language_code
 from stream_norm.feeds.normalizers import Normalizers
 from stream_norm.feeds.pipeline import Pipeline
 from stream_norm.files.entries import Entry, FileFormat
-from stream_norm.normalizer import Normalizer
+from stream_norm.normalizer import Normalizer, too_long
 from stream_norm.settings import Settings
 from stream_norm.text.edits import Result
 
@@ -83,11 +83,7 @@ class Converter:
             if len(entry.text) <= self._max_characters:
                 groups[self.normalizer_for(entry)].append(index)
             else:
-                self.report(
-                    entry,
-                    f"the post has {len(entry.text):,} characters, "
-                    f"and max_characters is {self._max_characters:,}",
-                )
+                self.report(entry, too_long(entry.text, self._max_characters))
         for normalizer, indexes in groups.items():
             normalized = normalizer.normalize_batch([entries[index].text for index in indexes])
             for index, result in zip(indexes, normalized, strict=True):
