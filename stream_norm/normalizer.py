@@ -116,9 +116,13 @@ class Normalizer:
 
         Capitalised words are taken for names, and left out.
         """
-        units = self.editor.read_text(self._checked(text), spans).units
-        words = [(unit.word, unit.shape) for unit in units if unit.word is not None]
-        unknown = [w.key for w, shape in words if not (w.standard or w.readings or shape != LOWER)]
+        post = self.editor.read_text(self._checked(text), spans)
+        words = [(number, unit) for number, unit in enumerate(post.units) if unit.is_word]
+        unknown = [
+            post.key_at(number)
+            for number, unit in words
+            if not (unit.standard or (unit.word and unit.word.readings) or unit.shape != LOWER)
+        ]
         return unknown, len(words)
 
     def _checked(self, text: object) -> str:

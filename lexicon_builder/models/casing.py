@@ -41,9 +41,9 @@ class CaseChoices:
         answers = dict(aligned_gold(post, gold))
         edits: list[Edit | None] = [None] * len(post.units)
         for number, answer in answers.items():
-            if word_key(answer) != word_key(post.units[number].text):
+            if word_key(answer) != word_key(post.text_at(number)):
                 edits[number] = Edit(0, 0, "word", None, answer)
-        cells = case_cells(post.units, edits, self._vocabulary)
+        cells = case_cells(post, edits, self._vocabulary)
         for number, answer in answers.items():
             if cells[number] >= 0:
                 self._rows.append((cells[number], shape_of(answer.split()[0]), weight))

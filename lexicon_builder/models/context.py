@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from lexicon_builder.models.softmax import Floats, fit_softmax
 from lexicon_builder.sources.labels import GoldPost, merged
-from stream_norm.decoding.context import neighbour_cues, symbols_of
+from stream_norm.decoding.context import ambiguous_units, neighbour_cues, symbols_near
 from stream_norm.decoding.editor import Editor
 from stream_norm.decoding.facts import FACTS, PostFacts
 from stream_norm.decoding.post import Post
@@ -45,11 +45,11 @@ def aligned_gold(post: Post, gold: GoldPost) -> Iterator[tuple[int, str]]:
         if 0 < cut < len(token) and text[:cut] == token[:cut]:
             answers[start + cut, start + len(token)] = text[cut:]
         start += len(token) + 1
-    for number, (unit, start) in enumerate(zip(post.units, post.starts, strict=True)):
-        answer = answers.get((start, start + len(unit.text)))
-        if answer is None and " " in unit.text:
-            answer = unit.text
-        if unit.word is not None and answer is not None:
+    for number, unit in enumerate(post.units):
+        answer = answers.get((post.starts[number], post.ends[number]))
+        if answer is None and " " in post.text_at(number):
+            answer = post.text_at(number)
+        if unit.is_word and answer is not None:
             yield number, answer
 
 
@@ -71,10 +71,10 @@ class ContextChoices:
     def add(self, editor: Editor, gold: GoldPost, weight: float, is_main: bool) -> None:
         """Only the main gold teaches cues, and whether a word such as `gonna` is written out."""
         post = editor.read_tokens([token for token, _ in gold])
-        units = post.units
-        if not any(unit.ambiguous for unit in units):
+        units, ambiguous = post.units, ambiguous_units(post)
+        if editor.words is None or not ambiguous:
             return
-        symbols, facts = symbols_of(units), PostFacts(units)
+        symbols, facts = symbols_near(post, ambiguous), PostFacts(post)
         for number, answer in aligned_gold(post, gold):
             word = units[number].word
             if not units[number].ambiguous or word is None:
@@ -89,7 +89,7 @@ class ContextChoices:
             shift = {2 + fact: 1.0 for fact in facts.about(number)}
             cues = neighbour_cues(symbols, number + 1) if is_main else []
             choice = len(self._choices)
-            for option, reading in enumerate(word.readings):
+            for option, reading in enumerate(editor.words.weighed_readings(word)):
                 dense = {0: log(reading.probability), 1: scores[option] - reading.baseline}
                 names = [(f"{word.key}\t{reading.text}", cue) for cue in cues]
                 self._options.append((dense | shift if option else dense, names))

@@ -11,7 +11,8 @@ from lexicon_builder.sources.corpus import distinct_posts, held_out_limit, posit
 from lexicon_builder.stages import cached, in_parallel, stamps
 from stream_norm.pack.language_model import symbol_of
 from stream_norm.pack.spelling import Spelling, plain_form
-from stream_norm.text.tokenizer import split_chunks, tokenize_chunk
+from stream_norm.text.chunks import split_chunks
+from stream_norm.text.tokenizer import tokenize_chunk
 from stream_norm.text.tokens import SPACE, WORD
 
 # Shares of clean text, by hash: the first for measuring false edits, the second for tuning.
@@ -86,7 +87,7 @@ def as_symbols(posts: Iterable[str], spelling: Spelling) -> Iterator[str]:
             if token.kind == WORD:
                 symbols += spelling.split_elision(plain_form(token.text))
             elif token.kind != SPACE:
-                symbols.append(symbol_of(token))
+                symbols.append(symbol_of(*token))
         return symbols
 
     def of_batch(batch: list[str]) -> list[str]:

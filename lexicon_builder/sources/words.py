@@ -74,7 +74,7 @@ class Words:
         }
 
     def _is_plain(self, key: str) -> bool:
-        return is_word(key) and not self.spelling.letters.isdisjoint(key) and "." not in key
+        return is_word(key) and self.spelling.letters.occur_in(key) and "." not in key
 
     def _is_suspect(self, key: str) -> bool:
         if any(map(str.isdigit, key)):
@@ -121,7 +121,7 @@ class Words:
             for key, status in self.status.items()
             if status != REJECTED
             and spelling.may_change(key)
-            and spelling.letters.issuperset(key.replace("'", "").replace("-", ""))
+            and spelling.letters.make_up(key.replace("'", "").replace("-", ""))
             and (len(key) > 2 or key in self.standard)
         ]
         return {key: frequency for frequency, key in sorted(found, reverse=True) if frequency}

@@ -20,7 +20,7 @@ _SMALL_CAPITALS: Final = frozenset("ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘʀ
 
 def plain_letters(word: str, spelling: Spelling) -> str:
     """Undo ligatures and styled letters, keeping case: `ﬁne`, `𝐇𝐢`, `ｗｏｗ`, `ʜᴇʏ`."""
-    if word.isascii() or spelling.letters.issuperset(word):
+    if word.isascii() or spelling.letters.make_up(word):
         return word
     if len(word) > LONGEST_COMPOSED or not _RAISED.isdisjoint(word):
         return word
@@ -39,6 +39,6 @@ def undisguised(key: str) -> str:
 
 def romanized(word: str, spelling: Spelling) -> str:
     """A word of another script in Latin letters: `Πλάτων` gives `Platon`."""
-    if not spelling.letters.isdisjoint(word.lower()):
+    if spelling.letters.occur_in(word.lower()):
         return word
     return anyascii(word) or word

@@ -2,12 +2,15 @@
 
 from typing import Final
 
-from stream_norm.decoding.facts import starts_sentence
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from stream_norm.decoding.facts import starts_sentence_after
+from stream_norm.decoding.post import Post
 from stream_norm.decoding.shapes import LOWER, UPPER, in_shape
-from stream_norm.decoding.units import Unit
 from stream_norm.pack.spelling import lower_case
-from stream_norm.pack.vocabulary import CASE_HABIT, NEXT_HABIT, UNSEEN, Vocabulary, trait
-from stream_norm.text.edits import Edit
+from stream_norm.pack.vocabulary import CASE_HABIT, NEXT_HABIT, Vocabulary, trait
+from stream_norm.text.edits import Edit, new_edit
 from stream_norm.text.tokens import USER, WORD
 
 # The habits of words that are nearly always capitalised, and of acronyms.
@@ -21,68 +24,72 @@ _LAST_SENTENCE_START: Final = 2
 _INSIDE: Final = 6
 
 
-def case_cells(units: list[Unit], edits: list[Edit | None], vocabulary: Vocabulary) -> list[int]:
+def case_cells(post: Post, edits: list[Edit | None], vocabulary: Vocabulary) -> vec[i64]:
     """The cell of each unit once its edit is made, or -1 if its case must stay."""
-    places = _places(units)
-    traits: list[int] = []
-    lacking: list[int] = []
-    for number, unit in enumerate(units):
-        word, edit = unit.word, edits[number]
-        row = UNSEEN if word is None else word.traits
-        if word is not None and edit is not None:
+    units = post.units
+    count: i64 = len(units)
+    places = _places(post)
+    traits, lacking = vec[i64](capacity=count), vec[i64](capacity=count)
+    all_lacking: i64 = 0
+    for number in range(count):
+        unit, edit = units[number], edits[number]
+        row = unit.habits
+        if unit.is_word and edit is not None:
             row = vocabulary.traits(edit.to.lower().split()[0])
         needed = places[number] <= _LAST_SENTENCE_START or trait(row, CASE_HABIT) == NOUN_HABIT
-        traits.append(row)
-        lacking.append(int(word is not None and unit.shape == LOWER and needed))
-    style, all_lacking = _style(units, places), sum(lacking)
-    cells: list[int] = []
-    for number, unit in enumerate(units):
-        if not unit.editable or (unit.shape == LOWER and _has_own_case(units, number, traits)):
-            cells.append(-1)
+        traits = append(traits, row)
+        lacking = append(lacking, i64(unit.is_word and unit.shape == LOWER and needed))
+        all_lacking += lacking[number]
+    style = _style(post, places)
+    cells = vec[i64](capacity=count)
+    for number in range(count):
+        unit, habit = units[number], trait(traits[number], CASE_HABIT)
+        if not unit.editable or (unit.shape == LOWER and _has_own_case(post, number, habit)):
+            cells = append(cells, -1)
             continue
-        following = 0
-        if number + 1 < len(units) and units[number + 1].word is not None:
+        following: i64 = 0
+        if number + 1 < count and units[number + 1].is_word:
             noun = (
                 units[number + 1].shape != LOWER
                 or trait(traits[number + 1], CASE_HABIT) == NOUN_HABIT
             )
             following = 2 if noun else 1
-        cell = unit.shape * DIMENSIONS[1] + places[number]
-        cell = cell * DIMENSIONS[2] + trait(traits[number], CASE_HABIT)
+        cell = (unit.shape * DIMENSIONS[1] + places[number]) * DIMENSIONS[2] + habit
         cell = cell * DIMENSIONS[3] + (trait(traits[number - 1], NEXT_HABIT) if number else 0)
         cell = (cell * DIMENSIONS[4] + following) * DIMENSIONS[5] + style
-        cells.append(cell * DIMENSIONS[6] + min(all_lacking - lacking[number], 2))
+        cells = append(cells, cell * DIMENSIONS[6] + min(all_lacking - lacking[number], 2))
     return cells
 
 
-def _has_own_case(units: list[Unit], number: int, traits: list[int]) -> bool:
+def _has_own_case(post: Post, number: i64, habit: i64) -> bool:
     """One capital is not enough for `e-mail` or `usa`, and is wrong for the `a.` of a list."""
-    text = units[number].text
-    if len(text) == 1 and number + 1 < len(units) and units[number + 1].text == ".":
+    if habit == ACRONYM_HABIT or (post.length_at(number) == 1 and post.text_at(number + 1) == "."):
         return True
-    return "-" in text or trait(traits[number], CASE_HABIT) == ACRONYM_HABIT
+    return post.units[number].marked and "-" in post.text_at(number)
 
 
-def _places(units: list[Unit]) -> list[int]:
+def _places(post: Post) -> vec[i64]:
     """0 opens the post; 1 follows only its mentions; 2 to 5 follow a mark; 6 is inside."""
-    places: list[int] = []
+    units = post.units
+    places = vec[i64](capacity=len(units))
     opening = True
-    for number, unit in enumerate(units):
+    for number in range(i64(len(units))):
         if opening:
-            places.append(min(number, 1))
-        elif starts_sentence(units, number):
-            places.append(_PLACES.get(units[number - 1].symbols, 5))
+            places = append(places, min(number, 1))
+            opening = units[number].kind == USER or units[number].symbols == ":"
+        elif starts_sentence_after(units[number - 1]):
+            places = append(places, _PLACES.get(units[number - 1].symbols, 5))
         else:
-            places.append(_INSIDE)
-        opening = opening and (unit.kind == USER or unit.symbols == ":")
+            places = append(places, _INSIDE)
     return places
 
 
-def _style(units: list[Unit], places: list[int]) -> int:
+def _style(post: Post, places: vec[i64]) -> i64:
     """0 has no capitals; 1 only at sentence starts; 2 some inside; 3 several; 4 is shouted."""
     words = capitals = inside = shouted = 0
-    for number, unit in enumerate(units):
-        if unit.word is not None:
+    for number in range(i64(len(places))):
+        unit = post.units[number]
+        if unit.is_word:
             words += 1
             if unit.shape != LOWER:
                 capitals += 1
@@ -93,12 +100,13 @@ def _style(units: list[Unit], places: list[int]) -> int:
     return 1 + min(inside, 2) if capitals else 0
 
 
-def recased(unit: Unit, edit: Edit | None, shape: int, confidence: float) -> Edit | None:
+def recased(post: Post, number: i64, edit: Edit | None, shape: int, sureness: float) -> Edit | None:
     """The unit's edit, changed so that its result has the given shape."""
-    text = unit.text if edit is None else edit.to
-    result = in_shape(text if unit.shape == LOWER else lower_case(text), shape)
-    if result == unit.text:
+    written = post.text_at(number)
+    text = written if edit is None else edit.to
+    result = in_shape(text if post.units[number].shape == LOWER else lower_case(text), shape)
+    if result == written:
         return None
     if edit is None:
-        return Edit(0, len(text), WORD, text, result, "case", confidence)
-    return edit._replace(to=result)
+        return new_edit((0, 0, WORD, written, result, "case", sureness, None))
+    return new_edit((0, 0, WORD, written, result, edit.method, edit.confidence, None))

@@ -1,18 +1,29 @@
 """The HMM of a post: its ambiguous words as slots, with emissions shifted by the facts."""
 
+from mypy_extensions import i64
+
 from stream_norm.decoding.facts import PostFacts
-from stream_norm.decoding.units import Unit
-from stream_norm.decoding.viterbi import Slot, decode
+from stream_norm.decoding.post import Post
+from stream_norm.decoding.viterbi import REACH, Slot, decode
 from stream_norm.decoding.words import WordTypes
 from stream_norm.pack.language_model import END, START
 
 
-def symbols_of(units: list[Unit]) -> list[str]:
-    """The post as the language model sees it; unit `n` is at position `n + 1`."""
-    symbols = [START]
-    for unit in units:
-        symbols.append(unit.symbols)
-    symbols.append(END)
+def ambiguous_units(post: Post) -> list[int]:
+    return [number for number in range(len(post.units)) if post.units[number].ambiguous]
+
+
+def symbols_near(post: Post, numbers: list[int]) -> list[str]:
+    """The post as the language model sees it from these units; unit `n` is at position `n + 1`."""
+    count: i64 = len(post.units)
+    symbols = [""] * (count + 2)
+    symbols[0], symbols[count + 1] = START, END
+    near: i64 = 0
+    for number in numbers:
+        near = max(near, i64(number) - REACH)
+        while near < count and near <= number + REACH:
+            symbols[near + 1] = post.symbols_at(near)
+            near += 1
     return symbols
 
 
@@ -20,20 +31,20 @@ def neighbour_cues(symbols: list[str], position: int) -> list[str]:
     return [f"<{symbols[position - 1]}", f">{symbols[position + 1]}"]
 
 
-def posteriors(units: list[Unit], ambiguous: list[int], words: WordTypes) -> list[list[float]]:
+def posteriors(post: Post, ambiguous: list[int], words: WordTypes) -> list[list[float]]:
     """The probability of each reading of each of the units numbered in `ambiguous`."""
-    symbols = symbols_of(units)
-    facts = PostFacts(units)
+    symbols = symbols_near(post, ambiguous)
+    facts = PostFacts(post)
     slots: list[Slot] = []
     for number in ambiguous:
-        word = units[number].word
+        word = post.units[number].word
         assert word is not None
         shift = 0.0
         for fact in facts.about(number):
             shift += words.fact_weights[fact]
         states: list[str] = []
         emissions: list[float] = []
-        for reading in word.readings:
+        for reading in words.weighed_readings(word):
             emission = reading.emission + shift if states else reading.emission
             if reading.cues:
                 for cue in neighbour_cues(symbols, number + 1):

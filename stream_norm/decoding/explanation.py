@@ -2,9 +2,9 @@
 
 from typing import Any, NamedTuple
 
-from stream_norm.decoding.context import posteriors
+from stream_norm.decoding.context import ambiguous_units, posteriors
 from stream_norm.decoding.editor import Editor
-from stream_norm.decoding.units import Unit
+from stream_norm.decoding.unit import Unit
 from stream_norm.text.edits import Edit
 
 
@@ -44,18 +44,18 @@ class Explanation(NamedTuple):
 def explain(text: str, editor: Editor) -> Explanation:
     post, result = editor.read_text(text, ()), editor.normalize(text, ())
     edit_at = {edit.start: edit for edit in result.edits}
-    ambiguous = [number for number, unit in enumerate(post.units) if unit.ambiguous]
+    ambiguous = ambiguous_units(post)
     in_context: dict[int, list[float]] = {}
     if editor.words is not None and ambiguous:
-        found = posteriors(post.units, ambiguous, editor.words)
+        found = posteriors(post, ambiguous, editor.words)
         in_context = dict(zip(ambiguous, found, strict=True))
     steps: list[Step] = []
     for number, unit in enumerate(post.units):
-        start = post.starts[number]
+        start, written = post.starts[number], post.text_at(number)
         edit = edit_at.get(start)
         options = _options(unit, edit, in_context.get(number))
-        outcome = unit.text if edit is None else edit.to
-        steps.append(Step(start, start + len(unit.text), unit.kind, unit.text, outcome, options))
+        outcome = written if edit is None else edit.to
+        steps.append(Step(start, post.ends[number], unit.kind, written, outcome, options))
     return Explanation(result.text, steps)
 
 

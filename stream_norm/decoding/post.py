@@ -1,118 +1,72 @@
-"""A post as a row of units, with phrases joined."""
+"""A post as a row of units."""
 
-from collections.abc import Sequence
-from typing import Final, final
+from typing import final
 
-from stream_norm.decoding.shapes import shape_of
-from stream_norm.decoding.symbols import is_symbol
-from stream_norm.decoding.units import Unit, Units
-from stream_norm.decoding.words import WordType, WordTypes
-from stream_norm.text.tokenizer import split_chunks
-from stream_norm.text.tokens import Span, Token
+from librt.vecs import append, vec
+from mypy_extensions import i64
 
-LONGEST_PHRASE: Final = 8
+from stream_norm.decoding.unit import Link, Unit
+from stream_norm.decoding.words import WordType
+from stream_norm.pack.spelling import word_key
 
 
 @final
 class Post:
+    """Unit `n` is `text[starts[n]:ends[n]]`."""
+
     def __init__(self, text: str) -> None:
         self.text = text
-        self.units: list[Unit] = []
-        self.starts: list[int] = []
+        room: i64 = len(text) // 4 + 4
+        self.units = vec[Unit](capacity=room)
+        self.starts = vec[i64](capacity=room)
+        self.ends = vec[i64](capacity=room)
         self.is_ambiguous = False
-        self._may_have_phrase = False
-        self._has_brief = False
+        self.may_have_phrase = False
+        self.has_brief = False
+        self._leader: WordType | None = None
 
-    def add_chunks(self, chunks: list[str], position: int, source: Units) -> None:
-        leader: WordType | None = None
-        for chunk in chunks:
-            unit = source.of_chunk(chunk)
-            while unit is not None:
-                if leader is not None and _may_follow(unit, leader):
-                    self._may_have_phrase = True
-                if unit.ambiguous:
-                    self.is_ambiguous = True
-                if unit.brief:
-                    self._has_brief = True
-                leader = unit.word if unit.starts_phrase else None
-                self.units.append(unit)
-                self.starts.append(position + unit.offset)
-                unit = unit.following
-            position += len(chunk) + 1
+    def add(self, unit: Unit, start: i64, end: i64) -> None:
+        self.units = append(self.units, unit)
+        self.starts = append(self.starts, start)
+        self.ends = append(self.ends, end)
+        leader = self._leader
+        if leader is not None and unit.is_word:
+            followers = leader.followers
+            if not followers or self.key_at(len(self.units) - 1) in followers:
+                self.may_have_phrase = True
+        self._leader = unit.word if unit.starts_phrase else None
+        self.is_ambiguous |= unit.ambiguous
+        self.has_brief |= unit.brief
 
-    def add_text(self, spans: Sequence[Span], source: Units) -> None:
-        """Add the whole text. Spans that overlap become one mask."""
-        text = self.text
-        position = 0
-        if spans:
-            for start, end, kind in _disjoint(spans, len(text)):
-                self.add_chunks(split_chunks(text[position:start]), position, source)
-                self.units.append(source.of_token(0, Token(kind, text[start:end])))
-                self.starts.append(start)
-                position = end
-        self.add_chunks(split_chunks(text[position:]), position, source)
-
-    def freeze_symbols(self, source: Units, words: WordTypes) -> None:
-        """Take units of measure, acronyms and the like out of the reach of edits."""
-        if self._has_brief:
-            for number, unit in enumerate(self.units):
-                if unit.brief and unit.word is not None and is_symbol(self.units, number, words):
-                    self.units[number] = source.of_word(0, unit.text, unit.word, False, unit.shape)
-
-    def join_phrases(self, source: Units, words: WordTypes) -> None:
-        """Make one unit of each listed phrase, and of each clitic and the word after it."""
-        if not self._may_have_phrase:
+    def add_chunk(self, chunk: Unit | Link, start: i64, end: i64) -> None:
+        if isinstance(chunk, Unit):
+            self.add(chunk, start, end)
             return
-        units: list[Unit] = []
-        starts: list[int] = []
-        first = 0
-        while first < len(self.units):
-            unit, start, size = self.units[first], self.starts[first], 1
-            if unit.starts_phrase:
-                word, size = self._phrase_at(first, words)
-                if word is not None:
-                    last = first + size - 1
-                    end = self.starts[last] + len(self.units[last].text)
-                    text = self.text[start:end]
-                    unit = source.of_word(0, text, word, True, shape_of(text))
-                    self.is_ambiguous |= unit.ambiguous
-            units.append(unit)
-            starts.append(start)
-            first += size
-        self.units, self.starts = units, starts
+        link: Link | None = chunk
+        while link is not None and link.size:
+            self.add(link.unit, start + link.start, start + link.start + link.size)
+            link = link.following
 
-    def _phrase_at(self, first: int, words: WordTypes) -> tuple[WordType | None, int]:
-        keys: list[str] = []
-        end = self.starts[first]
-        for number in range(first, min(first + LONGEST_PHRASE, len(self.units))):
-            unit, start = self.units[number], self.starts[number]
-            if unit.word is None or not unit.editable or (keys and self.text[end:start] != " "):
-                break
-            keys.append(unit.word.key)
-            end = start + len(unit.text)
-        for size in range(len(keys), 1, -1):
-            phrase = " ".join(keys[:size])
-            if words.is_overridden(phrase) or (
-                words.is_listed(phrase) and not any(map(words.is_overridden, keys[:size]))
-            ):
-                return words.get(phrase), size
-        if len(keys) > 1 and not any(map(words.is_overridden, keys[:2])):
-            word = words.joined(keys[0], keys[1])
-            if word is not None:
-                return word, 2
-        return None, 1
+    def text_at(self, number: i64) -> str:
+        """Empty before the first unit and after the last."""
+        if 0 <= number < len(self.units):
+            return self.text[self.starts[number] : self.ends[number]]
+        return ""
 
+    def length_at(self, number: i64) -> i64:
+        return self.ends[number] - self.starts[number]
 
-def _may_follow(unit: Unit, leader: WordType) -> bool:
-    return unit.word is not None and (not leader.followers or unit.word.key in leader.followers)
+    def symbols_at(self, number: i64) -> str:
+        return self.units[number].symbols or word_key(self.text_at(number))
 
+    def key_at(self, number: i64) -> str:
+        word = self.units[number].word
+        return self.symbols_at(number) if word is None else word.key
 
-def _disjoint(spans: Sequence[Span], length: int) -> list[Span]:
-    merged: list[Span] = []
-    for span in sorted(spans):
-        start, end = max(span.start, 0), min(span.end, length)
-        if merged and start < merged[-1].end:
-            merged[-1] = merged[-1]._replace(end=max(end, merged[-1].end))
-        elif start < end:
-            merged.append(Span(start, end, span.kind))
-    return merged
+    def shapes_near(self, number: i64) -> list[int]:
+        """The shapes of the words of several letters within two units of this one."""
+        return [
+            self.units[near].shape
+            for near in range(max(number - 2, 0), min(number + 3, len(self.units)))
+            if near != number and self.units[near].is_word and self.length_at(near) > 1
+        ]

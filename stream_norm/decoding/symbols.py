@@ -1,59 +1,59 @@
 """Short words that their neighbours show to be symbols or names, and not slang."""
 
+from mypy_extensions import i64
+
+from stream_norm.decoding.post import Post
 from stream_norm.decoding.shapes import LOWER, TITLE, UPPER
-from stream_norm.decoding.units import Unit
-from stream_norm.decoding.words import WordTypes
+from stream_norm.decoding.units import Units
+from stream_norm.decoding.words import WordType, WordTypes
 from stream_norm.text.tokens import NUMBER
 
 
-def is_symbol(units: list[Unit], number: int, words: WordTypes) -> bool:
-    unit = units[number]
-    if len(unit.text.removesuffix(".")) == 1:
-        return not unit.text.isdigit() and _is_letter_symbol(units, number, words)
-    if unit.shape == UPPER:  # shares of PPL rose
-        near = units[max(number - 2, 0) : number] + units[number + 1 : number + 3]
-        shapes = [one.shape for one in near if one.word is not None and len(one.text) > 1]
+def freeze_symbols(post: Post, source: Units, words: WordTypes) -> None:
+    """Take units of measure, acronyms and the like out of the reach of edits."""
+    for number in range(len(post.units)):
+        unit = post.units[number]
+        if unit.brief and unit.word is not None and _is_symbol(post, number, unit.word, words):
+            post.units[number] = source.of_word(post.text_at(number), unit.word, False, unit.shape)
+
+
+def _is_symbol(post: Post, number: i64, word: WordType, words: WordTypes) -> bool:
+    text, shape = post.text_at(number), post.units[number].shape
+    if len(text.removesuffix(".")) == 1:
+        return not text.isdigit() and _is_letter_symbol(post, number, word, words)
+    if shape == UPPER:  # shares of PPL rose
+        shapes = post.shapes_near(number)
         return bool(shapes) and UPPER not in shapes
-    return unit.shape == TITLE and _starts_name(units, number, words)
+    return shape == TITLE and _starts_name(post, number, word, words)
 
 
-def _is_letter_symbol(units: list[Unit], number: int, words: WordTypes) -> bool:
-    unit = units[number]
-    if number > 0 and units[number - 1].kind == NUMBER:
+def _is_letter_symbol(post: Post, number: i64, word: WordType, words: WordTypes) -> bool:
+    if number > 0 and post.units[number - 1].kind == NUMBER:
         return True  # 30 s
-    following = _after_dot(units, number)
+    following = _after_dot(post, number)
     if following == 0:
-        change = None if unit.word is None else unit.word.change
-        if unit.starts_phrase and _text_at(units, number - 1).isdigit():
+        if post.units[number].starts_phrase and post.text_at(number - 1).isdigit():
             return True  # 2 m environ
-        negates = change is not None and change.text in words.guards.negations
-        return negates and _text_at(units, number + 1).isdigit()  # o n 1 do mundo
-    if _text_at(units, following).isdigit() or _after_dot(units, following):
+        negates = word.change is not None and word.change.text in words.guards.negations
+        return negates and post.text_at(number + 1).isdigit()  # o n 1 do mundo
+    if post.text_at(following).isdigit() or _after_dot(post, following):
         return True  # p. 12, u. a.
-    return any(_after_dot(units, number - back) == number for back in (1, 2))  # s. u.
+    return _after_dot(post, number - 1) == number or _after_dot(post, number - 2) == number  # s. u.
 
 
-def _after_dot(units: list[Unit], number: int) -> int:
+def _after_dot(post: Post, number: i64) -> i64:
     """The number of the unit after a letter with a full stop, or 0 if this is no such letter."""
-    text = _text_at(units, number)
-    if text[:1].isalpha() and text[1:] == ".":
+    text = post.text_at(number)
+    if len(text) == 2 and text.endswith(".") and text[0].isalpha():
         return number + 1
-    return (
-        number + 2
-        if len(text) == 1 and text.isalpha() and _text_at(units, number + 1) == "."
-        else 0
-    )
+    is_letter = len(text) == 1 and text.isalpha()
+    return number + 2 if is_letter and post.text_at(number + 1) == "." else 0
 
 
-def _starts_name(units: list[Unit], number: int, words: WordTypes) -> bool:
+def _starts_name(post: Post, number: i64, word: WordType, words: WordTypes) -> bool:
     """`Lil Wayne`, but not `Im Sorry`, nor `Hab Hunger` where nouns have capitals."""
-    word = units[number].word
-    if word is None or word.change is None or words.capitalises_nouns or number + 1 == len(units):
+    if word.change is None or words.capitalises_nouns or number + 1 == len(post.units):
         return False
-    following = units[number + 1]
-    same_letters = words.spelling.fold(word.change.text) == words.spelling.fold(word.key)
-    return following.shape not in (LOWER, UPPER) and len(following.text) > 1 and not same_letters
-
-
-def _text_at(units: list[Unit], number: int) -> str:
-    return units[number].text if 0 <= number < len(units) else ""
+    if post.units[number + 1].shape in (LOWER, UPPER) or post.length_at(number + 1) == 1:
+        return False
+    return words.spelling.fold(word.change.text) != words.spelling.fold(word.key)

@@ -1,9 +1,13 @@
-"""Units: the tokens of a chunk of text, each with all that is known of it out of context."""
+"""Making units: all that is known of the tokens of a chunk out of context."""
 
 from typing import Final, final
 
+from mypy_extensions import i64
+
 from stream_norm.candidates.transliteration import plain_letters, romanized
+from stream_norm.decoding.boundaries import LONGEST_CLIPPED, stands_alone
 from stream_norm.decoding.shapes import LOWER, follow, shape_of
+from stream_norm.decoding.unit import NO_UNIT, Link, Unit
 from stream_norm.decoding.words import (
     LONGEST_CACHED,
     RULE_PROBABILITY,
@@ -13,11 +17,13 @@ from stream_norm.decoding.words import (
 )
 from stream_norm.pack.language_model import symbol_of
 from stream_norm.pack.spelling import word_key
+from stream_norm.pack.vocabulary import without_rarity
 from stream_norm.text.edits import Edit, new_edit
 from stream_norm.text.masks import Masks, mask_edit
-from stream_norm.text.tokenizer import is_one_word, tokenize_chunk
+from stream_norm.text.tokenizer import tokenize_chunk
 from stream_norm.text.tokens import (
     EMOTICON,
+    ENTITY,
     NUMBER,
     PUNCTUATION,
     SPACE,
@@ -28,48 +34,14 @@ from stream_norm.text.tokens import (
     Token,
 )
 
-# Five packs with full caches take about 500 MB.
-CACHED_CHUNKS: Final = 100_000
-# A word that touches one of these may be only part of one: 'em, goin', beauti…, pre-, c++.
-_PARTIAL_BEFORE: Final = frozenset("'’‘´`-_\\#@$%=+^")
-_PARTIAL_AFTER: Final = frozenset("'’´`…-_\\@$%=+^")
-# A lone letter or digit is a word only between such marks: not in `a)`, `m/s` or `[2]`.
-_OPENERS: Final = frozenset('("“„«,.!?…')
-_CLOSERS: Final = frozenset(',.!?;"”»…،؟')
-_LONGEST_CLIPPED: Final = 2
 _LONGEST_BRIEF_NAME: Final = 3
 _ASIDES: Final = frozenset({USER, URL, EMOTICON, TAG})
-
-
-@final
-class Unit:
-    def __init__(self, offset: int, text: str, kind: str, symbols: str) -> None:
-        self.offset = offset
-        self.text = text
-        self.kind = kind
-        # How the language model sees the unit under its best reading.
-        self.symbols = symbols
-        self.word: WordType | None = None
-        self.shape = LOWER
-        # The edit that holds in any context, with offsets that start at 0.
-        self.edit: Edit | None = None
-        self.editable = False
-        self.ambiguous = False
-        self.starts_phrase = False
-        # Whether it may change, and is so short that its neighbours may show it to be a symbol.
-        self.brief = False
-        # Whether it stands outside the sentence, as a link does.
-        self.aside = False
-        # The next unit of its chunk. A chain is quicker to walk than a list for each chunk.
-        self.following: Unit | None = None
-
-    def is_noisy(self) -> bool:
-        return self.word is not None and self.word.change is not None
+_SHARED_TOKENS: Final = 5_000
 
 
 @final
 class Units:
-    """Makes and caches the units of chunks. Without `words` it only masks."""
+    """Without `words` it only masks. Tokens that are alike get the same unit."""
 
     def __init__(
         self, words: WordTypes | None, masks: Masks, min_confidence: float, romanize: bool
@@ -78,109 +50,134 @@ class Units:
         self._masks = masks
         self._min_confidence = min_confidence
         self._romanize = romanize
-        self._cache: dict[str, Unit] = {}
+        self._shared_tokens: dict[str, Unit] = {}
+        self._shared_words: dict[int, Unit] = {}
 
-    def of_chunk(self, chunk: str) -> Unit | None:
-        """The first unit of the chunk."""
-        first = self._cache.get(chunk)
-        if first is None and chunk:
-            if self._words is not None and is_one_word(chunk):
-                first = self._of_written(0, chunk, True, self._words)
-            else:
-                for unit in reversed(self._analyse(tokenize_chunk(chunk))):
-                    unit.following = first
-                    first = unit
-            if first is not None and len(chunk) <= LONGEST_CACHED and first.kind != URL:
-                if len(self._cache) >= CACHED_CHUNKS:
-                    self._cache.clear()
-                self._cache[chunk] = first
-        return first
+    def of_plain(self, kind: str, text: str) -> Unit | Link:
+        """A chunk that is one token. It is a chain if a mark after it could change what it is."""
+        words = self._words
+        if words is None:
+            return self.of_token(kind, text)
+        key = words.spelling.key(text)
+        if kind == WORD and not (words.spelling.elision_length(text) or words.takes_mark(key)):
+            return self._of_written(text, key, True, words)
+        chain = self._chain([Token(kind, text)])
+        return chain if kind == WORD or words.takes_mark(key) else chain.unit
 
-    def of_token(self, offset: int, token: Token) -> Unit:
+    def of_chunk(self, chunk: str) -> Unit | Link:
+        chain = self._chain(tokenize_chunk(chunk))
+        return chain.unit if chain.size == len(chunk) else chain
+
+    def of_token(self, kind: str, text: str) -> Unit:
         """The unit of a token that is not a word."""
-        unit = Unit(offset, token.text, token.kind, symbol_of(token))
-        if token.kind != PUNCTUATION:
-            unit.aside = token.kind in _ASIDES
-            unit.edit = mask_edit(self._masks, token)
+        # Only these two kinds have edits that hold their text.
+        name = text if kind in (EMOTICON, ENTITY) else symbol_of(kind, text)
+        unit = self._shared_tokens.get(name)
+        if unit is None or unit.kind != kind:
+            unit = Unit(kind, symbol_of(kind, text))
+            unit.aside = kind in _ASIDES
+            unit.edit = mask_edit(self._masks, kind, text)
+            if len(self._shared_tokens) >= _SHARED_TOKENS:
+                self._shared_tokens.clear()
+            if len(name) <= LONGEST_CACHED:
+                self._shared_tokens[name] = unit
         return unit
 
-    def of_word(self, offset: int, text: str, word: WordType, editable: bool, shape: int) -> Unit:
-        unit = Unit(offset, text, WORD, word.symbols if editable else word.key)
+    def of_word(self, text: str, word: WordType, editable: bool, shape: i64) -> Unit:
+        if not word.readings and word.followers is None:
+            flags = shape << 2 | i64(editable) << 1 | i64(word.marked)
+            likeness = without_rarity(word.traits) << 4 | flags
+            unit = self._shared_words.get(likeness)
+            if unit is None:
+                unit = self._shared_words[likeness] = _word_unit("", word, editable, shape)
+            return unit
+        unit = _word_unit(word.symbols if editable else word.key, word, editable, shape)
         unit.word = word
-        unit.shape = shape
         if editable:
             change = word.change
-            unit.editable = True
             unit.starts_phrase = word.followers is not None
             # A capital may mark a name, which only the context can tell.
             doubtful = change is not None and shape != LOWER and change.method != "override"
             unit.ambiguous = doubtful or not word.settled
-            longest = _LONGEST_CLIPPED if shape == LOWER else _LONGEST_BRIEF_NAME
-            if len(text) <= longest and (word.readings or unit.starts_phrase):
+            if len(text) <= (LONGEST_CLIPPED if shape == LOWER else _LONGEST_BRIEF_NAME):
                 unit.brief = change is None or change.method != "override"
             if change is not None and not unit.ambiguous:
                 unit.edit = self.word_edit(text, shape, change, change.probability)
         return unit
 
-    def word_edit(self, text: str, shape: int, reading: Reading, confidence: float) -> Edit | None:
+    def word_edit(self, text: str, shape: i64, reading: Reading, confidence: float) -> Edit | None:
         confidence = int(confidence * 100 + 0.5) / 100
-        replacement = follow(text, shape, reading.text)
-        if confidence < self._min_confidence or replacement == text:
+        if confidence < self._min_confidence:
             return None
-        return new_edit((0, len(text), WORD, text, replacement, reading.method, confidence, None))
+        replacement = follow(text, shape, reading.text)
+        if replacement == text:
+            return None
+        return new_edit((0, 0, WORD, text, replacement, reading.method, confidence, None))
 
-    def _analyse(self, tokens: list[Token]) -> list[Unit]:
+    def _chain(self, tokens: list[Token]) -> Link:
         words = self._words
         if words is not None and len(tokens) > 1 and _has_listed_sign(tokens, words):
             tokens = _join_listed(tokens, words)
-        units: list[Unit] = []
-        offset = 0
+        first = last = Link(NO_UNIT, 0, 0)
+        start = 0
         for number, token in enumerate(tokens):
-            kind, text = token.kind, token.text
+            kind, text = token
             if words is not None and (kind == WORD or (kind == NUMBER and words.is_listed(text))):
-                editable = len(tokens) == 1 or _stands_alone(tokens, number)
-                cut = words.spelling.elision_length(text)
-                if cut == 0 or words.is_listed(word_key(text)):
-                    units.append(self._of_written(offset, text, editable, words))
-                else:
-                    units += self._of_elided(offset, text[:cut], text[cut:], editable, words)
+                last = self._link_word(last, start, text, stands_alone(tokens, number), words)
             elif kind != SPACE:
-                units.append(self.of_token(offset, token))
-            offset += len(text)
-        return units
+                last = last.then(self.of_token(kind, text), start, len(text))
+            start += len(text)
+        return first.following or first
 
-    def _of_elided(
-        self, offset: int, elision: str, host: str, editable: bool, words: WordTypes
-    ) -> list[Unit]:
-        word = words.unelided(word_key(elision), word_key(host)) if host.islower() else None
-        if word is not None:
-            return [self.of_word(offset, elision + host, word, editable, shape_of(elision))]
-        return [
-            self._of_written(offset, elision, False, words),
-            self._of_written(offset + len(elision), host, editable, words),
-        ]
-
-    def _of_written(self, offset: int, text: str, editable: bool, words: WordTypes) -> Unit:
+    def _link_word(
+        self, last: Link, start: i64, text: str, editable: bool, words: WordTypes
+    ) -> Link:
         key = word_key(text)
-        if editable and not text.isascii() and not words.is_overridden(key):
+        cut = words.spelling.elision_length(text)
+        if cut == 0 or words.is_listed(key):
+            return last.then(self._of_written(text, key, editable, words), start, len(text))
+        elision, host = text[:cut], text[cut:]
+        elision_key, host_key = word_key(elision), word_key(host)
+        word = words.unelided(elision_key, host_key) if host.islower() else None
+        if word is not None:
+            unit = self.of_word(text, word, editable, shape_of(elision))
+            return last.then(unit, start, len(text))
+        last = last.then(self._of_written(elision, elision_key, False, words), start, cut)
+        return last.then(self._of_written(host, host_key, editable, words), start + cut, len(host))
+
+    def _of_written(self, text: str, key: str, editable: bool, words: WordTypes) -> Unit:
+        if editable and not text.isascii():
             spelling = words.spelling
             plain = plain_letters(text, spelling)
             if self._romanize:
                 plain = romanized(plain, spelling)
-            if plain != text and word_key(plain) != key:
-                return self._of_transliterated(offset, text, plain, words)
+            if plain != text and word_key(plain) != key and not words.is_overridden(key):
+                return self._of_transliterated(text, plain, words)
         shape = LOWER if key == text else shape_of(text)
-        return self.of_word(offset, text, words.get(key, shape != LOWER), editable, shape)
+        return self.of_word(text, words.get(key, shape != LOWER), editable, shape)
 
-    def _of_transliterated(self, offset: int, text: str, plain: str, words: WordTypes) -> Unit:
+    def _of_transliterated(self, text: str, plain: str, words: WordTypes) -> Unit:
         key = word_key(plain)
         word = words.get(key, capitalised=True)
-        unit = self.of_word(offset, text, word, False, shape_of(text))
+        unit = _word_unit(key, word, False, shape_of(text))
+        unit.word = word
         if self._romanize or word.standard:
             reading = Reading(plain, RULE_PROBABILITY, "transliteration", key)
             if words.guards.allow(text, key):
                 unit.edit = self.word_edit(text, LOWER, reading, RULE_PROBABILITY)
         return unit
+
+
+def _word_unit(symbols: str, word: WordType, editable: bool, shape: i64) -> Unit:
+    unit = Unit(WORD, symbols)
+    unit.is_word = True
+    unit.editable = editable
+    unit.shape = shape
+    unit.habits = without_rarity(word.traits)
+    unit.standard = word.standard
+    unit.marked = word.marked
+    unit.noisy = word.change is not None
+    return unit
 
 
 def _has_listed_sign(tokens: list[Token], words: WordTypes) -> bool:
@@ -203,26 +200,3 @@ def _join_listed(tokens: list[Token], words: WordTypes) -> list[Token]:
         joined.append(token)
         start += size
     return joined
-
-
-def _stands_alone(tokens: list[Token], number: int) -> bool:
-    """Whether the tokens that touch a word leave it a whole word."""
-    short = len(tokens[number].text) <= _LONGEST_CLIPPED
-    if number > 0:
-        before = tokens[number - 1]
-        if short and before.text == ".":
-            return False
-        if not _is_boundary(before.kind, before.text[-1], short, _OPENERS, _PARTIAL_BEFORE):
-            return False
-    if number + 1 < len(tokens):
-        after = tokens[number + 1]
-        return _is_boundary(after.kind, after.text[0], short, _CLOSERS, _PARTIAL_AFTER)
-    return True
-
-
-def _is_boundary(
-    kind: str, mark: str, short: bool, usual: frozenset[str], partial: frozenset[str]
-) -> bool:
-    if kind == PUNCTUATION:
-        return mark not in partial and (not short or mark in usual)
-    return kind in (SPACE, EMOTICON)

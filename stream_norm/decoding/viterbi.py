@@ -19,6 +19,14 @@ class Slot:
         self.emissions = emissions
 
 
+def best_of(scores: list[float]) -> int:
+    best = 0
+    for number in range(1, len(scores)):
+        if scores[number] > scores[best]:
+            best = number
+    return best
+
+
 def window_scores(
     symbols: list[str], position: int, states: list[str], model: LanguageModel
 ) -> list[float]:
@@ -47,9 +55,9 @@ def decode(
         scores = window_scores(symbols, slot.position, slot.states, model)
         for state in range(len(scores)):
             scores[state] = weight * scores[state] + slot.emissions[state]
-        top = max(scores)
-        symbols[slot.position] = slot.states[scores.index(top)]
-        odds = [exp(score - top) for score in scores]
+        best = best_of(scores)
+        symbols[slot.position] = slot.states[best]
+        odds = [exp(score - scores[best]) for score in scores]
         total = sum(odds)
         posteriors.append([odd / total for odd in odds])
     return posteriors
@@ -57,35 +65,41 @@ def decode(
 
 @final
 class _Path:
-    def __init__(self, score: float, older: str, last: str, previous: "_Path | None") -> None:
+    """A choice of states up to some slot. `ending` is all that later symbols depend on."""
+
+    def __init__(
+        self, score: float, state: str, last: str, ending: str, previous: "_Path | None"
+    ) -> None:
         self.score = score
-        self.older = older
+        self.state = state
         self.last = last
+        self.ending = ending
         self.previous = previous
 
 
 def _follow_best_path(
     symbols: list[str], stretch: list[Slot], model: LanguageModel, weight: float
 ) -> None:
+    """Each step takes a slot and the fixed symbols after it."""
     start = stretch[0].position
-    end = min(stretch[-1].position + REACH, len(symbols) - 1)
-    slot_at = {slot.position: slot for slot in stretch}
-    paths = [_Path(0.0, symbols[start - 2] if start > 1 else "", symbols[start - 1], None)]
-    for position in range(start, end + 1):
-        slot = slot_at.get(position) or Slot(position, [symbols[position]], [0.0])
+    before = " ".join(symbols[max(start - REACH, 0) : start])
+    paths = [_Path(0.0, "", symbols[start - 1], before, None)]
+    for number, slot in enumerate(stretch):
+        is_last = number + 1 == len(stretch)
+        end = slot.position + 1 + REACH if is_last else stretch[number + 1].position
+        after = " ".join(symbols[slot.position + 1 : end])
         best: dict[str, _Path] = {}
         for path in paths:
-            history = f"{path.older} {path.last}"
-            so_far = path.score - weight * model.score(history)
-            for number, state in enumerate(slot.states):
-                score = so_far + weight * model.score(f"{history} {state}") + slot.emissions[number]
-                ending = f"{path.last}\t{state}"
+            so_far = path.score - weight * model.score(path.ending) if number else 0.0
+            for state, emission in zip(slot.states, slot.emissions, strict=True):
+                score = so_far + weight * model.score(f"{path.ending} {state} {after}") + emission
+                ending = f"{state} {after}" if after else f"{path.last} {state}"
                 rival = best.get(ending)
                 if rival is None or score > rival.score:
-                    best[ending] = _Path(score, path.last, state, path)
+                    best[ending] = _Path(score, state, after or state, ending, path)
         paths = list(best.values())
-    step = max(paths, key=lambda path: path.score)
-    for position in range(end, start - 1, -1):
-        symbols[position] = step.last
-        assert step.previous is not None
+    step: _Path | None = paths[best_of([path.score for path in paths])]
+    for slot in reversed(stretch):
+        assert step is not None
+        symbols[slot.position] = step.state
         step = step.previous

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from math import log
 from typing import Final, final
 
+from mypy_extensions import i64
+
 from stream_norm.candidates.transliteration import undisguised
 from stream_norm.candidates.unseen import UnseenWords
 from stream_norm.pack.guards import GuardLists, Guards
@@ -11,6 +13,7 @@ from stream_norm.pack.lexicon import Candidate
 from stream_norm.pack.pack import Pack
 from stream_norm.pack.spelling import shorten_runs, squeeze, word_key
 from stream_norm.pack.vocabulary import STANDARD, STANDING, UNSEEN, VARIANT, trait
+from stream_norm.text.chunks import plain_head
 
 # Context can overturn a prior of 1 in 500 for no change, but not a smaller one.
 _LEAST_KEEP: Final = 0.002
@@ -52,7 +55,7 @@ class WordType:
     """A word with its readings, if it has a choice. The first one leaves it as it is."""
 
     def __init__(
-        self, key: str, traits: int, readings: list[Reading], marked: bool, variant: bool
+        self, key: str, traits: i64, readings: list[Reading], marked: bool, variant: bool
     ) -> None:
         self.key = key
         self.traits = traits
@@ -64,6 +67,7 @@ class WordType:
         self.change: Reading | None = None
         self.symbols = key
         self.settled = True
+        self.weighed = False
         # Whether it means its standard form in any context, so that only case can tell against it.
         self.variant = variant
         # The words that may follow it in a phrase.
@@ -77,7 +81,7 @@ class WordType:
             self.settled = best.probability >= _SETTLED or (self.variant and len(readings) == 2)
 
 
-def _is_variant(key: str, traits: int) -> bool:
+def _is_variant(key: str, traits: i64) -> bool:
     """A labelled variant, or a lengthened word."""
     standing = trait(traits, STANDING)
     return standing == VARIANT or (standing != STANDARD and shorten_runs(key) != key)
@@ -104,6 +108,9 @@ class WordTypes:
         # An empty set stands for any word: it may be the host of a clitic or an elision.
         heads = [*pack.spelling.conventions.clitics, *[one[:-1] for one in pack.spelling.elisions]]
         self._followers: dict[str, set[str]] = {}
+        self._phrase_lengths: dict[str, int] = {}
+        # Listed words without their last mark: `etc` for `etc.`.
+        self._stems: set[str] = set()
         # The signs inside or beside listed words, such as the slash of `b/c`.
         self.listed_signs: set[str] = set()
         for key in [*self._entries, *self._overrides]:
@@ -111,6 +118,12 @@ class WordTypes:
                 head, _, rest = key.partition(" ")
                 if rest:
                     self._followers.setdefault(head, set()).add(rest.partition(" ")[0])
+                    length = max(self.longest_phrase(head), key.count(" ") + 1)
+                    self._phrase_lengths[head] = length
+                elif key:
+                    _, cut = plain_head(key, 0, len(key))
+                    if cut < len(key):
+                        self._stems.add(key[:cut])
                 self.listed_signs.update([sign for sign in head if not sign.isalnum()])
         self._followers.update({head: set() for head in heads})
         self.listed_signs.add("’")
@@ -121,6 +134,15 @@ class WordTypes:
     def is_overridden(self, key: str) -> bool:
         return key in self._overrides
 
+    def is_kept(self, key: str) -> bool:
+        return key in self.guards.keep or key in self._overrides
+
+    def takes_mark(self, key: str) -> bool:
+        return key in self._stems
+
+    def longest_phrase(self, head: str) -> int:
+        return self._phrase_lengths.get(head, 2)
+
     def get(self, key: str, capitalised: bool = False) -> WordType:
         word = self._cache.get(key)
         if word is not None and not (capitalised and word.traits == UNSEEN):
@@ -128,7 +150,9 @@ class WordTypes:
         traits = self._vocabulary.traits(key)
         word = self._make(key, traits, self._candidates(key, traits, capitalised))
         word.followers = self._followers.get(key)
-        if len(key) <= LONGEST_CACHED and not (capitalised and traits == UNSEEN):
+        # A known word with no readings is as quickly made again.
+        is_costly = not capitalised if traits == UNSEEN else bool(word.readings)
+        if is_costly and len(key) <= LONGEST_CACHED:
             if len(self._cache) >= CACHED_TYPES:
                 self._cache.clear()
             self._cache[key] = word
@@ -139,7 +163,7 @@ class WordTypes:
         spelling = self.spelling
         key = f"{head} {host}"
         if head in spelling.conventions.clitics:
-            if host in spelling.conventions.clitics or host[0] not in spelling.letters:
+            if host in spelling.conventions.clitics or not spelling.letters.occur_in(host[0]):
                 return None
             word = self.get(head + host)
             return self._make(key, word.traits, self._through(key, word, "merge"))
@@ -150,7 +174,10 @@ class WordTypes:
         # A lone letter may be a word of its own, as in `c ouf`: the pair must be a usual one.
         model, symbols = self.model, word.symbols
         chance = model.score(f"{elision} {symbols}") - model.score(elision)
-        if chance - self._vocabulary.log_share(symbols) < _LEAST_ASSOCIATION:
+        if (
+            chance - self._vocabulary.log_share(symbols)
+            < _LEAST_ASSOCIATION
+        ):
             return None
         return self._make(key, word.traits, self._through(key, word, "merge", elision))
 
@@ -163,7 +190,7 @@ class WordTypes:
         key, full = elision + host, f"{spelling.elisions[elision]} "
         return self._make(key, UNSEEN, self._through(key, word, "split", full))
 
-    def _candidates(self, key: str, traits: int, capitalised: bool) -> list[Candidate]:
+    def _candidates(self, key: str, traits: i64, capitalised: bool) -> list[Candidate]:
         if key in self._overrides:
             standard = self._overrides[key]
             return [] if standard == key else [Candidate(standard, 1.0, "override")]
@@ -208,9 +235,9 @@ class WordTypes:
             if reading.text in key.split() or self.guards.allow(key, reading.text)
         ]
 
-    def _make(self, key: str, traits: int, candidates: list[Candidate]) -> WordType:
+    def _make(self, key: str, traits: i64, candidates: list[Candidate]) -> WordType:
         spelling = self.spelling
-        marked = not (key.isascii() and key.isalpha()) and spelling.is_marked(key)
+        marked = spelling.is_marked(key)
         if not candidates:
             return WordType(key, traits, _NO_READINGS, marked, variant=False)
         keep = Reading(key, 1.0, "", key)
@@ -221,20 +248,29 @@ class WordTypes:
         variant = _is_variant(key, traits)
         if variant:
             keep.symbols = max(readings[1:], key=lambda reading: reading.probability).symbols
-        for reading in readings:
-            self._weigh(key, reading, 1.0 if variant else self._prior_weight)
         return WordType(key, traits, readings, marked, variant)
 
-    def _weigh(self, key: str, reading: Reading, prior_weight: float) -> None:
+    def weighed_readings(self, word: WordType) -> list[Reading]:
+        """Its readings with their emissions, which only a word that is decoded needs."""
+        if not word.weighed:
+            for reading in word.readings:
+                self._weigh(word, reading)
+            word.weighed = True
+        return word.readings
+
+    def _weigh(self, word: WordType, reading: Reading) -> None:
         """Turn a posterior into an emission by dividing out the reading's own probability."""
-        symbols = reading.symbols
+        symbols, vocabulary = reading.symbols, self._vocabulary
         if " " in symbols:
             first = symbols.partition(" ")[0]
             rest = self.model.score(symbols) - self.model.score(first)
-            reading.baseline = self._vocabulary.log_share(first) + rest
+            reading.baseline = vocabulary.log_share(first) + rest
+        elif symbols == word.key:
+            reading.baseline = vocabulary.log_share_by(word.traits)
         else:
-            reading.baseline = self._vocabulary.log_share(symbols)
+            reading.baseline = vocabulary.log_share(symbols)
+        prior_weight = 1.0 if word.variant else self._prior_weight
         reading.emission = (
             prior_weight * log(reading.probability) - self.model_weight * reading.baseline
         )
-        reading.cues = self._cues.get(f"{key}\t{reading.text}", _NO_CUES)
+        reading.cues = self._cues.get(f"{word.key}\t{reading.text}", _NO_CUES)

@@ -7,7 +7,7 @@ from typing import Final
 
 import orjson
 
-from stream_norm.decoding.post import LONGEST_PHRASE
+from stream_norm.decoding.phrases import LONGEST_PHRASE
 from stream_norm.errors import StreamNormError
 from stream_norm.normalizer import Normalizer
 from stream_norm.pack.pack import Pack

@@ -5,6 +5,8 @@ from typing import Final, final
 from zlib import crc32
 
 import numpy as np
+from librt.strings import read_u32_le
+from mypy_extensions import i64
 from numpy.typing import NDArray
 
 # An entry holds a word's number, and above it the top bits of its key's hash.
@@ -12,12 +14,6 @@ _NUMBER_BITS: Final = 20
 _NUMBER_MASK: Final = (1 << _NUMBER_BITS) - 1
 # Short keys are shared by hundreds of words; only the most frequent are likely to be meant.
 _WORDS_PER_KEY: Final = 12
-
-
-def uint32(table: bytes, number: int) -> int:
-    """An item of a little-endian array. Compiled, this is far quicker than numpy's indexing."""
-    at = 4 * number
-    return table[at] | table[at + 1] << 8 | table[at + 2] << 16 | table[at + 3] << 24
 
 
 @final
@@ -30,16 +26,17 @@ class Index:
         self.words = words
         self.sizes = sizes
         self.entries = entries
-        self._bucket_mask = len(sizes) - 1
+        self._bucket_mask: i64 = len(sizes) - 1
         self._starts: bytes = np.concatenate(([0], np.cumsum(sizes))).astype("<u4").tobytes()
         self._entries: bytes = entries.astype("<u4").tobytes()
 
     def find(self, key: str) -> list[str]:
-        hashed: int = crc32(key.encode())
-        bucket = hashed & self._bucket_mask
+        hashed: i64 = crc32(key.encode())
+        at = 4 * (hashed & self._bucket_mask)
         found: list[str] = []
-        for position in range(uint32(self._starts, bucket), uint32(self._starts, bucket + 1)):
-            entry = uint32(self._entries, position)
+        first, end = i64(read_u32_le(self._starts, at)), i64(read_u32_le(self._starts, at + 4))
+        for position in range(first, end):
+            entry = i64(read_u32_le(self._entries, 4 * position))
             if (entry ^ hashed) >> _NUMBER_BITS == 0:
                 found.append(self.words[entry & _NUMBER_MASK])
         return found

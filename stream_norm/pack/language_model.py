@@ -7,7 +7,7 @@ from typing import Final
 
 import kenlm
 
-from stream_norm.text.tokens import ENTITY, NUMBER, PUNCTUATION, Token
+from stream_norm.text.tokens import ENTITY, NUMBER, PUNCTUATION
 
 START: Final = "<s>"
 END: Final = "</s>"
@@ -23,15 +23,15 @@ _RECENT_SHARE: Final = 0.1
 _Scorer = Callable[[str, bool, bool], float]
 
 
-def symbol_of(token: Token) -> str:
+def symbol_of(kind: str, text: str) -> str:
     """The symbol of a token that is not a word: `2`, `<number>`, `!`, `<user>`."""
-    if token.kind == PUNCTUATION:
-        return "…" if token.text.startswith("..") else _MARKS.get(token.text[0], "<punctuation>")
-    if token.kind == NUMBER and len(token.text) == 1:
-        return token.text
-    if token.kind == ENTITY:
-        return "&" if token.text.startswith("&amp") else "<punctuation>"
-    return f"<{token.kind}>"
+    if kind == PUNCTUATION:
+        return "…" if text.startswith("..") else _MARKS.get(text[0], "<punctuation>")
+    if kind == NUMBER and len(text) == 1:
+        return text
+    if kind == ENTITY:
+        return "&" if text.startswith("&amp") else "<punctuation>"
+    return f"<{kind}>"
 
 
 def _load(path: Path) -> _Scorer:

@@ -1,9 +1,10 @@
 """The lexicon: what each noisy word that the builder has seen may stand for."""
 
 import gzip
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 
 class Candidate(NamedTuple):
@@ -12,6 +13,12 @@ class Candidate(NamedTuple):
     text: str
     probability: float
     method: str
+
+
+# Faster than Candidate's own constructor, which is written in Python.
+new_candidate: Final[Callable[[tuple[str, float, str]], Candidate]] = partial(
+    tuple.__new__, Candidate
+)
 
 
 class Lexicon:
@@ -27,7 +34,7 @@ class Lexicon:
             return []
         fields = line.split("\t")
         return [
-            Candidate(fields[first], float(fields[first + 1]), fields[first + 2])
+            new_candidate((fields[first], float(fields[first + 1]), fields[first + 2]))
             for first in range(1, len(fields), 3)
         ]
 

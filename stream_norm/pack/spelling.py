@@ -5,6 +5,7 @@ import unicodedata
 from typing import Final, final
 
 from stream_norm.pack.parameters import Conventions
+from stream_norm.text.characters import Characters
 
 _DOUBLED: Final = re.compile(r"(.)(?=\1)")
 _TRIPLED: Final = re.compile(r"(.)(?=\1\1)")
@@ -54,24 +55,31 @@ def _has_run(word: str, length: int) -> bool:
 class Spelling:
     def __init__(self, conventions: Conventions) -> None:
         self.conventions = conventions
-        self.letters = frozenset(conventions.alphabet)
+        self.letters = Characters(conventions.alphabet)
+        self._key_letters = Characters(
+            [one for one in conventions.alphabet if one.isalpha() and word_key(one) == one]
+        )
         self.vowels = frozenset(conventions.vowels)
         self.elisions = conventions.elisions
         self._elided_before = frozenset(conventions.elided_before)
         self.adjacent_keys = _adjacent_keys(conventions.keyboard)
-        self._frozen_marks = frozenset(conventions.frozen_marks)
-        bare = {letter: unicodedata.normalize("NFD", letter)[0] for letter in self.letters}
+        self._frozen_marks = Characters(conventions.frozen_marks)
+        bare = {letter: unicodedata.normalize("NFD", letter)[0] for letter in conventions.alphabet}
         folds = {**bare, "'": "", "-": "", **conventions.folds}
         self._folds = str.maketrans(folds)
-        self._marked = frozenset([letter for letter, folded in folds.items() if letter != folded])
+        self._marked = Characters([letter for letter, folded in folds.items() if letter != folded])
         self._no_vowels = str.maketrans("", "", conventions.vowels)
         self._sounds = conventions.sounds
         longest_first = sorted(conventions.sounds, key=len, reverse=True)
         self._sound_pattern = re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
 
+    def key(self, word: str) -> str:
+        """`word_key`, which most words of the language are already."""
+        return word if self._key_letters.make_up(word) else word_key(word)
+
     def may_change(self, key: str) -> bool:
         """False for words in another script, and for those that carry a frozen mark."""
-        return not self.letters.isdisjoint(key) and self._frozen_marks.isdisjoint(key)
+        return self.letters.occur_in(key) and not self._frozen_marks.occur_in(key)
 
     def elision_length(self, word: str) -> int:
         """2 for `l'école`, and 0 for a word with no elision."""
@@ -106,7 +114,7 @@ class Spelling:
 
     def is_marked(self, word: str) -> bool:
         """Whether it has an accent, an apostrophe or a hyphen."""
-        return not self._marked.isdisjoint(word)
+        return self._marked.occur_in(word)
 
     def sound(self, word: str) -> str:
         """A key that words which sound alike share: `wida` and `wieder`."""

@@ -4,9 +4,10 @@ from typing import Final, final
 
 import marisa_trie
 import numpy as np
+from librt.strings import read_u32_le
+from mypy_extensions import i64
 from numpy.typing import NDArray
 
-from stream_norm.pack.index import uint32
 from stream_norm.pack.language_model import UNKNOWN
 
 # The columns of the table of traits.
@@ -25,8 +26,12 @@ VARIANT: Final = 2
 UNSEEN: Final = 1 << 8 * TRAITS
 
 
-def trait(traits: int, column: int) -> int:
+def trait(traits: i64, column: i64) -> i64:
     return traits >> 8 * column & 0xFF
+
+
+def without_rarity(traits: i64) -> i64:
+    return traits & ~(0xFF << 8 * RARITY)
 
 
 @final
@@ -38,13 +43,16 @@ class Vocabulary:
         self._rows: bytes = table.tobytes()
         self._unknown_rarity = trait(self.traits(UNKNOWN), RARITY)
 
-    def traits(self, word: str) -> int:
+    def traits(self, word: str) -> i64:
         number: int | None = self._number(word)
-        return UNSEEN if number is None else uint32(self._rows, number)
+        return UNSEEN if number is None else i64(read_u32_le(self._rows, TRAITS * number))
 
     def is_standard(self, word: str) -> bool:
         return trait(self.traits(word), STANDING) == STANDARD
 
     def log_share(self, word: str) -> float:
         """The log10 probability of a word out of context."""
-        return -RARITY_STEP * (trait(self.traits(word), RARITY) or self._unknown_rarity)
+        return self.log_share_by(self.traits(word))
+
+    def log_share_by(self, traits: i64) -> float:
+        return -RARITY_STEP * float(trait(traits, RARITY) or self._unknown_rarity)

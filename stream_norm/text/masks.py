@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 from stream_norm.text.edits import Edit, new_edit
 from stream_norm.text.entities import decode_entities
 from stream_norm.text.polarity import polarity_of
-from stream_norm.text.tokens import EMAIL, EMOTICON, ENTITY, URL, USER, Token
+from stream_norm.text.tokens import EMAIL, EMOTICON, ENTITY, URL, USER
 
 
 class Masks(NamedTuple):
@@ -22,9 +22,8 @@ class Masks(NamedTuple):
     emoticon: str | None = "<emoticon>"
 
 
-def mask_edit(masks: Masks, token: Token) -> Edit | None:
-    """The edit that masks or decodes `token`, if any, with offsets that start at 0."""
-    kind, text = token
+def mask_edit(masks: Masks, kind: str, text: str) -> Edit | None:
+    """The edit that masks or decodes a token, if any, without its offsets."""
     if kind == USER:
         mask = masks.user
     elif kind == URL:
@@ -34,13 +33,13 @@ def mask_edit(masks: Masks, token: Token) -> Edit | None:
     elif kind == EMOTICON and masks.emoticon is not None:
         polarity = polarity_of(decode_entities(text))
         mask = masks.emoticon.replace("{polarity}", polarity)
-        return new_edit((0, len(text), kind, text, mask, None, None, polarity))
+        return new_edit((0, 0, kind, text, mask, None, None, polarity))
     elif kind in (ENTITY, EMOTICON):
         decoded = decode_entities(text)
-        return None if decoded == text else Edit(0, len(text), ENTITY, text, decoded)
+        return None if decoded == text else Edit(0, 0, ENTITY, text, decoded)
     else:
         return None
-    return None if mask is None else new_edit((0, len(text), kind, None, mask, None, None, None))
+    return None if mask is None else new_edit((0, 0, kind, None, mask, None, None, None))
 
 
 PRESETS: Final[Mapping[str, Masks]] = MappingProxyType(

@@ -11,7 +11,7 @@ _BODY: Final = r"[\p{Alphabetic}\p{M}\p{N}]"
 _DIGITS: Final = r"\p{N}[\p{N}\p{M}]*+"
 _MORE_DIGITS: Final = rf"[.,:/'’\-–٫٬]{_DIGITS}"
 
-CLOSING_RUN: Final = r'[.,!?…"”»)،؟]++'
+CLOSING_MARKS: Final = '.,!?…"”»)،؟'
 
 # Each group is named after its kind of token, and any character matches one of them.
 PROSE: Final = regex.compile(
@@ -54,7 +54,7 @@ PROSE: Final = regex.compile(
           | \$\$                                        # a$$
         )*+
       )
-    | (?P<punctuation>{CLOSING_RUN}|\p{{M}}++|.)
+    | (?P<punctuation>[{CLOSING_MARKS}]++|\p{{M}}++|.)
     """,
     regex.VERBOSE | regex.VERSION1,
 )

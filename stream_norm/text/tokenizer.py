@@ -1,17 +1,16 @@
 """The lossless tokenizer: a text is cut into chunks at blanks, and each chunk into tokens."""
 
-import re
 from collections.abc import Callable
-from itertools import pairwise
 from typing import Final
 
 import regex
 
 from stream_norm.text.addresses import find_addresses
-from stream_norm.text.emoticons import BRACKETED_FACE, EMOJI
+from stream_norm.text.chunks import plain_head, split_chunks
+from stream_norm.text.emoticons import EMOJI
 from stream_norm.text.entities import Entity, decode_entities, find_entities
 from stream_norm.text.links import ANNOUNCED_LINK
-from stream_norm.text.prose import CLOSING_RUN, PROSE
+from stream_norm.text.prose import PROSE
 from stream_norm.text.tokens import (
     EMOTICON,
     ENTITY,
@@ -25,25 +24,7 @@ from stream_norm.text.tokens import (
     Token,
 )
 
-_BRACKETED_FACE: Final = re.compile(BRACKETED_FACE, re.VERBOSE)
-
-_LETTERS: Final = "A-Za-zÀ-ÖØ-öø-ÿء-ي"
-# The shapes of most chunks. This only saves time: `scan_chunk` gives the same tokens.
-_PLAIN_CHUNK: Final = re.compile(
-    rf"""
-    (?: ["“«] | \((?!\w*T) )?                           # (TOT) is a face
-    (?: (?P<user>@_?[A-Za-z][A-Za-z0-9_]*+(?<!http)(?<!https))
-      | (?P<url>https?://t\.co/[A-Za-z0-9]++(?!:))
-      | (?P<tag>\#[{_LETTERS}][{_LETTERS}0-9_]*+)
-      | (?P<word>(?![xX]|h[tps]*…)                    # xD and htt… are not words
-            [{_LETTERS}][{_LETTERS}0-9]*+(?:['’\-][{_LETTERS}]++)*+
-        )
-      | (?P<number>[0-9]++)
-    )
-    (?:{CLOSING_RUN}|:)?
-    """,
-    re.VERBOSE,
-)
+_OPENING_MARKS: Final = '"“«('
 # Faster than calling Token, whose constructor is written in Python.
 _new: Final = tuple.__new__
 
@@ -58,38 +39,17 @@ def tokenize(text: str) -> list[Token]:
     return tokens
 
 
-def split_chunks(text: str) -> list[str]:
-    """Split `text` at each blank that is not inside an emoticon."""
-    if "(" not in text and "（" not in text:
-        return text.split(" ")
-    faces = [face.span() for face in _BRACKETED_FACE.finditer(text) if " " in face[0]]
-    if not faces:
-        return text.split(" ")
-    inside = {offset for start, end in faces for offset in range(start, end)}
-    cuts = [offset for offset, sign in enumerate(text) if sign == " " and offset not in inside]
-    return [text[start + 1 : end] for start, end in pairwise([-1, *cuts, len(text)])]
-
-
-def is_one_word(chunk: str) -> bool:
-    """True for most chunks that are a single word. `xD` is not one."""
-    return chunk.isalpha() and not chunk.startswith("x") and not chunk.startswith("X")
-
-
 def tokenize_chunk(chunk: str) -> list[Token]:
     """Cut one chunk into tokens whose texts add up to it."""
-    if is_one_word(chunk):
-        return [_new(Token, (WORD, chunk))]
-    plain = _PLAIN_CHUNK.fullmatch(chunk)
-    if plain is None:
+    # (TOT) is a face.
+    start = 1 if len(chunk) > 1 and chunk[0] in _OPENING_MARKS and "T" not in chunk else 0
+    kind, cut = plain_head(chunk, start, len(chunk)) if chunk else ("", 0)
+    if not kind:
         return scan_chunk(chunk)
-    kind = plain.lastgroup or ""
-    start, end = plain.span(kind)
-    tokens = [_new(Token, (kind, chunk[start:end]))]
+    tokens = [_new(Token, (kind, chunk[start:cut]))]
     if start:
-        tokens.insert(0, _new(Token, (PUNCTUATION, chunk[:start])))
-    if end < len(chunk):
-        tokens.append(_new(Token, (PUNCTUATION, chunk[end:])))
-    return tokens
+        tokens.insert(0, _new(Token, (PUNCTUATION, chunk[0])))
+    return tokens + _scan_emoji(chunk[cut:]) if cut < len(chunk) else tokens
 
 
 def scan_chunk(chunk: str) -> list[Token]:

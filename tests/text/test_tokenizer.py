@@ -11,7 +11,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from stream_norm.text.tokenizer import scan_chunk, split_chunks, tokenize, tokenize_chunk
+from stream_norm.text.chunks import split_chunks
+from stream_norm.text.tokenizer import scan_chunk, tokenize, tokenize_chunk
 from stream_norm.text.tokens import ENTITY, MASKED_KINDS, SPACE, USER, WORD
 
 MARK = re.compile(r"\{(\w+) (.+?)\}")

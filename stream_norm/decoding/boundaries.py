@@ -1,0 +1,41 @@
+"""Whether the marks that touch a word leave it a whole word."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from stream_norm.text.characters import Characters
+from stream_norm.text.tokens import EMOTICON, PUNCTUATION, SPACE, Token
+
+# A word that touches one of these may be only part of one: 'em, goin', beauti…, pre-, c++.
+_PARTIAL_BEFORE: Final = Characters("'’‘´`-_\\#@$%=+^")
+_PARTIAL_AFTER: Final = Characters("'’´`…-_\\@$%=+^")
+# A lone letter or digit is a word only between such marks: not in `a)`, `m/s` or `[2]`.
+_OPENERS: Final = Characters('("“„«,.!?…')
+_CLOSERS: Final = Characters(',.!?;"”»…،؟')
+LONGEST_CLIPPED: Final = 2
+
+
+def stands_alone(tokens: list[Token], number: int) -> bool:
+    length = len(tokens[number].text)
+    if number > 0:
+        kind, text = tokens[number - 1]
+        if length <= LONGEST_CLIPPED and text == ".":
+            return False
+        if not _is_boundary(kind, ord(text[-1]), length, _OPENERS, _PARTIAL_BEFORE):
+            return False
+    if number + 1 < len(tokens):
+        kind, text = tokens[number + 1]
+        return ends_word(kind, ord(text[0]), length)
+    return True
+
+
+def ends_word(kind: str, mark: i64, length: i64) -> bool:
+    """Whether a token of this kind and first character ends a word of this length."""
+    return _is_boundary(kind, mark, length, _CLOSERS, _PARTIAL_AFTER)
+
+
+def _is_boundary(kind: str, mark: i64, length: i64, usual: Characters, partial: Characters) -> bool:
+    if kind == PUNCTUATION:
+        return not partial.has(mark) and (length > LONGEST_CLIPPED or usual.has(mark))
+    return kind in (SPACE, EMOTICON)

@@ -1,0 +1,33 @@
+"""Sets of characters for the hot loops."""
+
+from collections.abc import Iterable
+from typing import final
+
+from mypy_extensions import i64
+
+
+@final
+class Characters:
+    """Tested by code point. A `set` would need a new string for each letter past Latin-1."""
+
+    def __init__(self, characters: Iterable[str]) -> None:
+        codes = [ord(character) for character in characters]
+        members = bytearray(max(codes, default=0) + 1)
+        for code in codes:
+            members[code] = 1
+        self._members = bytes(members)
+
+    def has(self, code: i64) -> bool:
+        return code < len(self._members) and self._members[code] != 0
+
+    def occur_in(self, text: str) -> bool:
+        return any(self.has(ord(text[at])) for at in range(len(text)))
+
+    def make_up(self, text: str) -> bool:
+        return self.end_of_run(text, 0, len(text)) == len(text)
+
+    def end_of_run(self, text: str, start: i64, end: i64) -> i64:
+        """Where the first other character in `text[start:end]` is, or `end`."""
+        while start < end and self.has(ord(text[start])):
+            start += 1
+        return start
