@@ -18,6 +18,7 @@ COMPILED = [
     "stream_norm/files/converter.py",
     "stream_norm/files/lines.py",
     "stream_norm/files/text_format.py",
+    "stream_norm/pack/common_words.py",
     "stream_norm/pack/guards.py",
     "stream_norm/pack/index.py",
     "stream_norm/pack/language_model.py",

@@ -1,11 +1,11 @@
 """What spelling alone says about each candidate of a word."""
 
-from typing import Final
+from typing import Final, final
 
 from rapidfuzz.distance import OSA
 
 from stream_norm.candidates.channel import channel_cost
-from stream_norm.candidates.generators import METHODS, Search
+from stream_norm.candidates.generators import METHODS, Search, has_digit
 from stream_norm.candidates.morphology import Morphology
 from stream_norm.pack.spelling import shorten_runs
 
@@ -31,6 +31,7 @@ _ROUGH_EDIT_COST: Final = 2.0
 _ROUGH_AGREEMENT: Final = 0.7
 
 
+@final
 class Describer:
     def __init__(self, search: Search, morphology: Morphology, costs: dict[str, float]) -> None:
         self.search = search
@@ -39,8 +40,8 @@ class Describer:
 
     def frequency(self, phrase: str) -> float:
         targets = self.search.targets
-        if phrase in targets:
-            return targets[phrase]
+        if (frequency := targets.get(phrase)) is not None:
+            return frequency
         words = self.search.spelling.symbols(phrase).split()
         total = sum([targets.get(word, 0.0) for word in words])
         return max(total - (len(words) - 1) * (_WORDS_IN_ZIPF_SCALE - _COHESION), 0.0)
@@ -70,7 +71,7 @@ class Describer:
         about_word = [
             float(min(len(short), 14)),
             float(short != word),
-            float(any(map(str.isdigit, word))),
+            float(has_digit(word)),
             float(self._morphology.is_derived(word)),
         ]
         rows: list[list[float]] = []
@@ -83,8 +84,8 @@ class Describer:
                 min(cost, 12.0),
                 float(min(OSA.distance(short, text), 5)),
                 frequency,
-                float(text[0] == word[0]),
-                float(text[-1] == word[-1]),
+                float(ord(text[0]) == ord(word[0])),
+                float(ord(text[-1]) == ord(word[-1])),
                 float(max(min(len(text) - len(short), 5), -5)),
             ]
             rows.append(row + about_word)

@@ -1,17 +1,21 @@
 """The candidate generators. Each takes a word and yields standard words that it may stand for."""
 
 from collections.abc import Callable
-from typing import Final
+from typing import Final, final
+
+from mypy_extensions import i64
 
 from stream_norm.pack.index import Index
 from stream_norm.pack.parameters import Noise
 from stream_norm.pack.spelling import Spelling, squeeze
+from stream_norm.text.hashing import Sieve, hash_of
 
 # Below this Zipf frequency, short words are mostly abbreviations that any word splits into.
 _SHORT_PART_FREQUENCY: Final = 5.5
 _PART_FREQUENCY: Final = 3.5
 
 
+@final
 class Search:
     """What the generators look in."""
 
@@ -20,6 +24,7 @@ class Search:
     ) -> None:
         self.spelling = spelling
         self.targets = targets
+        self.sieve = Sieve(targets)
         self.index = index
         self.aliases = noise.aliases
         self.rewrites = [(noisy, standard) for noisy, standard in noise.rewrites]
@@ -57,20 +62,32 @@ def rewrite(word: str, search: Search) -> list[str]:
     """What a cascade of up to `search.depth` rewrite rules leads to: `goin`, `l8r`."""
     forms = [f"^{word}$"]
     found: list[str] = []
-    for _ in range(search.depth):
-        forms = list(dict.fromkeys([new for form in forms for new in _rewritten(form, search)]))
+    for step in range(1, search.depth + 1):
+        is_last = step == search.depth
+        forms = [new for form in forms for new in _rewritten(form, search, is_last)]
+        if not is_last:
+            forms = list(dict.fromkeys(forms))
         found += [form[1:-1] for form in forms if form[1:-1] in search.targets]
     return found
 
 
-def _rewritten(form: str, search: Search) -> list[str]:
+def _rewritten(form: str, search: Search, only_targets: bool) -> list[str]:
     forms: list[str] = []
     for noisy, standard in search.rewrites:
-        start = form.find(noisy)
+        start: i64 = form.find(noisy)
         while start >= 0:
-            forms.append(form[:start] + standard + form[start + len(noisy) :])
+            end = start + len(noisy)
+            if not only_targets or search.sieve.may_hold(_hash_between(form, start, standard, end)):
+                forms.append(form[:start] + standard + form[end:])
             start = form.find(noisy, start + 1)
     return forms
+
+
+def _hash_between(form: str, start: i64, middle: str, end: i64) -> i64:
+    """That of `form[:start] + middle + form[end:]`, without its first and last character."""
+    hashed = hash_of(form, 1, start)
+    hashed = hash_of(middle, i64(start == 0), len(middle) - i64(end == len(form)), hashed)
+    return hash_of(form, end, len(form) - 1, hashed)
 
 
 def phonetic(word: str, search: Search) -> list[str]:
@@ -80,8 +97,7 @@ def phonetic(word: str, search: Search) -> list[str]:
 
 def distance(word: str, search: Search) -> list[str]:
     """Words that become the same when one letter is deleted from either or both: `teh`."""
-    keys = _deletions(search.spelling.fold(word))
-    return [found for key in keys for found in search.index.find(key)]
+    return search.index.find_all(_deletions(search.spelling.fold(word)))
 
 
 def skeleton(word: str, search: Search) -> list[str]:
@@ -93,7 +109,9 @@ def skeleton(word: str, search: Search) -> list[str]:
 def split(word: str, search: Search) -> list[str]:
     """Two words that were run together: `alot`, `jai`."""
     found: list[str] = []
-    for cut in range(1, len(word)):
+    for cut in range(1, i64(len(word))):
+        if not search.sieve.may_hold(hash_of(word, cut, len(word))):
+            continue
         head, tail = word[:cut], word[cut:]
         if _is_part(tail, search):
             if _is_part(head, search) and f"{head}'" not in search.spelling.elisions:
@@ -123,11 +141,15 @@ GENERATORS: Final[dict[str, Generator]] = {
 METHODS: Final = list(GENERATORS)
 
 
+def has_digit(word: str) -> bool:
+    return not word.isalpha() and any(map(str.isdigit, word))
+
+
 def propose(word: str, search: Search, methods: list[str]) -> dict[str, int]:
     """Each candidate, with one bit set for each of METHODS that found it."""
     proposals: dict[str, int] = {}
     # A digit is part of a name or a code, unless a rule reads it as letters.
-    if not word.isalpha() and any(map(str.isdigit, word)):
+    if has_digit(word):
         methods = [method for method in methods if method == "rewrite"]
     for method in methods:
         bit = 1 << METHODS.index(method)

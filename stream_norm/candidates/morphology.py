@@ -1,6 +1,6 @@
 """Known wins: recognising correct words that are in no word list."""
 
-from typing import Final
+from typing import Final, final
 
 from stream_norm.pack.parameters import Affixes
 from stream_norm.pack.spelling import Spelling
@@ -10,6 +10,7 @@ from stream_norm.pack.vocabulary import Vocabulary
 _SHORTEST_PART: Final = 4
 
 
+@final
 class Morphology:
     def __init__(self, vocabulary: Vocabulary, affixes: Affixes, spelling: Spelling) -> None:
         self._vocabulary = vocabulary

@@ -1,14 +1,15 @@
 """Candidates for the words that the builder never saw."""
 
 from math import exp
-from typing import Final
+from typing import Final, final
 
-import numpy as np
+from librt.vecs import vec
+from mypy_extensions import i64
 
 from stream_norm.candidates.features import Describer
 from stream_norm.candidates.generators import METHODS, Search, first_method, propose
 from stream_norm.candidates.morphology import Morphology
-from stream_norm.pack.lexicon import Candidate
+from stream_norm.pack.lexicon import Candidate, new_candidate
 from stream_norm.pack.pack import Pack
 from stream_norm.pack.spelling import shorten_runs
 
@@ -20,13 +21,14 @@ LEAST_PROBABILITY: Final = 0.02
 _LENGTHENING: Final = ["repeats"]
 
 
+@final
 class UnseenWords:
     def __init__(self, pack: Pack) -> None:
         self._search = Search(pack.spelling, pack.targets, pack.index, pack.noise, depth=1)
         self._morphology = Morphology(pack.vocabulary, pack.affixes, pack.spelling)
         self._describer = Describer(self._search, self._morphology, pack.noise.costs)
-        self._hidden = pack.hidden
-        self._output = pack.output
+        self._hidden = vec[float](pack.hidden.ravel().tolist())
+        self._output = vec[float](pack.output.tolist())
 
     def describe(self, key: str, capitalised: bool) -> tuple[dict[str, int], list[list[float]]]:
         """The shortlist and its features. A capitalised word is a name, unless lengthened."""
@@ -44,12 +46,25 @@ class UnseenWords:
         shortlist, rows = self.describe(key, capitalised)
         if not rows:
             return []
-        inputs = np.array([[*row, 1.0] for row in rows])
-        energies: list[float] = np.tanh(inputs.dot(self._hidden)).dot(self._output).tolist()
-        weights = [exp(-energy) for energy in energies]
+        weights = [exp(-self._energy(row)) for row in rows]
         total = 1.0 + sum(weights)
         return [
-            Candidate(text, weight / total, first_method(bits))
+            new_candidate((text, weight / total, first_method(bits)))
             for (text, bits), weight in zip(shortlist.items(), weights, strict=True)
             if weight / total >= LEAST_PROBABILITY
         ]
+
+    def _energy(self, row: list[float]) -> float:
+        """The network is so small that calling numpy takes longer than these loops."""
+        hidden, output = self._hidden, self._output
+        size: i64 = len(output)
+        sums = hidden[len(hidden) - size :]
+        for number in range(i64(len(row))):
+            value = row[number]
+            if value:
+                for unit in range(size):
+                    sums[unit] += value * hidden[number * size + unit]
+        energy = 0.0
+        for unit in range(size):
+            energy += output[unit] * (1 - 2 / (exp(2 * min(sums[unit], 20.0)) + 1))  # tanh
+        return energy

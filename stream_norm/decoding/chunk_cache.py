@@ -9,6 +9,7 @@ from mypy_extensions import i64
 
 from stream_norm.decoding.unit import Link, Unit
 from stream_norm.decoding.words import LONGEST_CACHED
+from stream_norm.text.hashing import HASH_BITS, hash_of
 
 CACHED_CHUNKS: Final = 100_000
 _SLOT_BITS: Final = 18
@@ -76,8 +77,7 @@ class ChunkCache:
 
 def _hashed(text: str, start: i64, end: i64) -> tuple[i64, i64]:
     """A chunk's first slot, and the mark that tells it from most others there."""
-    hashed: i64 = 0
-    for at in range(start, end):
-        code: i64 = ord(text[at])
-        hashed = (hashed + code) * 0x2C1B3C6D & 0xFFFFFFFF
-    return hashed >> (32 - _SLOT_BITS), (hashed & 0xFFFF) << _LENGTH_BITS | (end - start)
+    hashed = hash_of(text, start, end)
+    return hashed >> (HASH_BITS - _SLOT_BITS), (hashed >> 24 & 0xFFFF) << _LENGTH_BITS | (
+        end - start
+    )

@@ -58,7 +58,7 @@ class Units:
         words = self._words
         if words is None:
             return self.of_token(kind, text)
-        key = words.spelling.key(text)
+        key = word_key(text)
         if kind == WORD and not (words.spelling.elision_length(text) or words.takes_mark(key)):
             return self._of_written(text, key, True, words)
         chain = self._chain([Token(kind, text)])

@@ -96,7 +96,7 @@ class WordTypes:
         self._guarded = guards
         self._unseen = UnseenWords(pack)
         self._cache: dict[str, WordType] = {}
-        self._entries = pack.lexicon.entries
+        self._lexicon = pack.lexicon
         self.capitalises_nouns = len(pack.casing) > 0
         self.model = pack.language_model
         self.model_weight = pack.context.language_model
@@ -113,7 +113,7 @@ class WordTypes:
         self._stems: set[str] = set()
         # The signs inside or beside listed words, such as the slash of `b/c`.
         self.listed_signs: set[str] = set()
-        for key in [*self._entries, *self._overrides]:
+        for key in [*pack.lexicon.entries, *self._overrides]:
             if not key.isalnum():
                 head, _, rest = key.partition(" ")
                 if rest:
@@ -129,7 +129,7 @@ class WordTypes:
         self.listed_signs.add("’")
 
     def is_listed(self, key: str) -> bool:
-        return key in self._entries or key in self._overrides
+        return self._lexicon.holds(key) or key in self._overrides
 
     def is_overridden(self, key: str) -> bool:
         return key in self._overrides
@@ -144,14 +144,15 @@ class WordTypes:
         return self._phrase_lengths.get(head, 2)
 
     def get(self, key: str, capitalised: bool = False) -> WordType:
-        word = self._cache.get(key)
-        if word is not None and not (capitalised and word.traits == UNSEEN):
-            return word
+        listed = self.is_listed(key)
         traits = self._vocabulary.traits(key)
+        # Other words are made again as quickly as they are found.
+        is_costly = not capitalised if traits == UNSEEN else listed
+        word = self._cache.get(key) if is_costly else None
+        if word is not None:
+            return word
         word = self._make(key, traits, self._candidates(key, traits, capitalised))
         word.followers = self._followers.get(key)
-        # A known word with no readings is as quickly made again.
-        is_costly = not capitalised if traits == UNSEEN else bool(word.readings)
         if is_costly and len(key) <= LONGEST_CACHED:
             if len(self._cache) >= CACHED_TYPES:
                 self._cache.clear()
@@ -174,10 +175,7 @@ class WordTypes:
         # A lone letter may be a word of its own, as in `c ouf`: the pair must be a usual one.
         model, symbols = self.model, word.symbols
         chance = model.score(f"{elision} {symbols}") - model.score(elision)
-        if (
-            chance - self._vocabulary.log_share(symbols)
-            < _LEAST_ASSOCIATION
-        ):
+        if chance - self._vocabulary.log_share(symbols) < _LEAST_ASSOCIATION:
             return None
         return self._make(key, word.traits, self._through(key, word, "merge", elision))
 
@@ -196,8 +194,8 @@ class WordTypes:
             return [] if standard == key else [Candidate(standard, 1.0, "override")]
         if key in self.guards.expand:
             return [Candidate(self.guards.expand[key], RULE_PROBABILITY, "lexicon")]
-        if key in self._entries:
-            found = self.pack.lexicon.candidates(key)
+        if self._lexicon.holds(key):
+            found = self._lexicon.candidates(key)
             if self._guarded and trait(traits, STANDING) == STANDARD:
                 # Only a label may turn one correct word into another: `noting` is not `nothing`.
                 found = [candidate for candidate in found if candidate.method != "rewrite"]
@@ -220,7 +218,7 @@ class WordTypes:
         if short == key or self._vocabulary.is_standard(short):
             return None
         form = squeeze(short)
-        return form if form in self._entries and self.get(form).variant else None
+        return form if self._lexicon.holds(form) and self.get(form).variant else None
 
     def _is_familiar(self, key: str) -> bool:
         return self.pack.targets.get(key, 0.0) >= _DISGUISED_FREQUENCY or (

@@ -6,6 +6,7 @@ from zlib import crc32
 
 import numpy as np
 from librt.strings import read_u32_le
+from librt.vecs import vec
 from mypy_extensions import i64
 from numpy.typing import NDArray
 
@@ -28,18 +29,30 @@ class Index:
         self.entries = entries
         self._bucket_mask: i64 = len(sizes) - 1
         self._starts: bytes = np.concatenate(([0], np.cumsum(sizes))).astype("<u4").tobytes()
-        self._entries: bytes = entries.astype("<u4").tobytes()
+        self._entries: bytes = np.append(entries, 0).astype("<u4").tobytes()
 
     def find(self, key: str) -> list[str]:
-        hashed: i64 = crc32(key.encode())
-        at = 4 * (hashed & self._bucket_mask)
+        return self.find_all([key])
+
+    def find_all(self, keys: list[str]) -> list[str]:
+        """Each step is done for all keys before the next, so their waits for memory overlap."""
+        hashes = vec[i64]([crc32(key.encode()) for key in keys])
+        firsts = vec[i64]([self._start(hashed & self._bucket_mask) for hashed in hashes])
+        heads = vec[i64]([self._entry(first) for first in firsts])
         found: list[str] = []
-        first, end = i64(read_u32_le(self._starts, at)), i64(read_u32_le(self._starts, at + 4))
-        for position in range(first, end):
-            entry = i64(read_u32_le(self._entries, 4 * position))
-            if (entry ^ hashed) >> _NUMBER_BITS == 0:
-                found.append(self.words[entry & _NUMBER_MASK])
+        for number in range(i64(len(hashes))):
+            hashed, entry = hashes[number], heads[number]
+            for position in range(firsts[number], self._start((hashed & self._bucket_mask) + 1)):
+                if (entry ^ hashed) >> _NUMBER_BITS == 0:
+                    found.append(self.words[entry & _NUMBER_MASK])
+                entry = self._entry(position + 1)
         return found
+
+    def _start(self, bucket: i64) -> i64:
+        return i64(read_u32_le(self._starts, 4 * bucket))
+
+    def _entry(self, position: i64) -> i64:
+        return i64(read_u32_le(self._entries, 4 * position))
 
 
 def build_index(words: list[str], keys_of: Callable[[str], Iterable[str]]) -> Index:

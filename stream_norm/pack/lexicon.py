@@ -4,7 +4,9 @@ import gzip
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, final
+
+from stream_norm.text.hashing import Sieve, hash_of
 
 
 class Candidate(NamedTuple):
@@ -21,12 +23,17 @@ new_candidate: Final[Callable[[tuple[str, float, str]], Candidate]] = partial(
 )
 
 
+@final
 class Lexicon:
     """A line is `noisy`, then `standard`, `probability` and `method` for each candidate."""
 
     def __init__(self, lines: Iterable[str]) -> None:
         # Most entries are never used, so they are parsed on demand.
         self.entries = {line[: line.index("\t")]: line for line in lines}
+        self._sieve = Sieve(self.entries)
+
+    def holds(self, key: str) -> bool:
+        return self._sieve.may_hold(hash_of(key, 0, len(key))) and key in self.entries
 
     def candidates(self, key: str) -> list[Candidate]:
         line = self.entries.get(key)

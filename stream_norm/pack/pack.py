@@ -11,6 +11,7 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
+from stream_norm.pack.common_words import CommonWords
 from stream_norm.pack.guards import GuardLists
 from stream_norm.pack.index import Index
 from stream_norm.pack.language_model import LanguageModel
@@ -56,12 +57,13 @@ def load_pack(folder: Path) -> Pack:
     with np.load(folder / "tables.npz", allow_pickle=False) as archive:
         tables = dict(archive)
     words = marisa_trie.Trie().frombytes((folder / "words.marisa").read_bytes())
+    common = CommonWords(tables["common_words"]) if "common_words" in tables else None
     recent = folder / RECENT_MODEL if RECENT_MODEL in manifest.checksums else None
     return Pack(
         lang=manifest.lang,
         version=manifest.version,
         spelling=Spelling(Conventions(**rules["spelling"])),
-        vocabulary=Vocabulary(words, tables["traits"]),
+        vocabulary=Vocabulary(words, tables["traits"], common),
         lexicon=read_lexicon(folder / LEXICON),
         targets=rules["targets"],
         index=Index(list(rules["targets"]), tables["index_sizes"], tables["index_entries"]),
@@ -92,6 +94,7 @@ def save_pack(pack: Pack, language_model: Path, folder: Path) -> None:
     np.savez_compressed(
         folder / "tables.npz",
         traits=pack.vocabulary.table,
+        common_words=np.asfortranarray(pack.vocabulary.common.slots),
         index_sizes=pack.index.sizes,
         index_entries=pack.index.entries,
         hidden=pack.hidden,

@@ -4,15 +4,26 @@ import re
 import unicodedata
 from typing import Final, final
 
+from librt.strings import StringWriter
+from mypy_extensions import i64
+
 from stream_norm.pack.parameters import Conventions
 from stream_norm.text.characters import Characters
 
-_DOUBLED: Final = re.compile(r"(.)(?=\1)")
-_TRIPLED: Final = re.compile(r"(.)(?=\1\1)")
-_APOSTROPHES: Final = str.maketrans("’‘´`ʼ", "'''''")
+_CURLY: Final = "’‘´`ʼ"
+_APOSTROPHES: Final = str.maketrans(_CURLY, "'" * len(_CURLY))
+_APOSTROPHE: Final = Characters(f"'{_CURLY}")
 # Composing takes quadratic time on a long run of marks, and no word is this long.
 LONGEST_COMPOSED: Final = 200
 _compose: Final = unicodedata.normalize
+# Small Latin, Greek, Cyrillic and Arabic letters, which stay as they are in a key.
+_KEY_LETTERS: Final = Characters(
+    [
+        letter
+        for letter in map(chr, [*range(0x250), *range(0x3AC, 0x460), *range(0x621, 0x64B)])
+        if letter.isalpha() and letter == letter.lower()
+    ]
+)
 
 
 def plain_form(word: str) -> str:
@@ -24,7 +35,7 @@ def plain_form(word: str) -> str:
 
 def word_key(word: str) -> str:
     """The form under which a word is looked up."""
-    return lower_case(plain_form(word))
+    return word if _KEY_LETTERS.make_up(word) else lower_case(plain_form(word))
 
 
 def lower_case(word: str) -> str:
@@ -34,21 +45,25 @@ def lower_case(word: str) -> str:
 
 def squeeze(word: str) -> str:
     """Write each run of a letter once: `goood` gives `god`."""
-    return _DOUBLED.sub("", word) if _has_run(word, 2) else word
+    return _limit_runs(word, 1)
 
 
 def shorten_runs(word: str) -> str:
     """Write each run of a letter at most twice: `goood` gives `good`."""
-    return _TRIPLED.sub("", word) if _has_run(word, 3) else word
+    return _limit_runs(word, 2)
 
 
-def _has_run(word: str, length: int) -> bool:
-    run = 1
-    for at in range(1, len(word)):
+def _limit_runs(word: str, longest: i64) -> str:
+    kept: list[str] | None = None
+    start: i64 = 0
+    run: i64 = 1
+    for at in range(1, i64(len(word))):
         run = run + 1 if ord(word[at]) == ord(word[at - 1]) else 1
-        if run == length:
-            return True
-    return False
+        if run > longest:
+            kept = kept or []
+            kept.append(word[start:at])
+            start = at + 1
+    return word if kept is None else "".join(kept) + word[start:]
 
 
 @final
@@ -56,9 +71,6 @@ class Spelling:
     def __init__(self, conventions: Conventions) -> None:
         self.conventions = conventions
         self.letters = Characters(conventions.alphabet)
-        self._key_letters = Characters(
-            [one for one in conventions.alphabet if one.isalpha() and word_key(one) == one]
-        )
         self.vowels = frozenset(conventions.vowels)
         self.elisions = conventions.elisions
         self._elided_before = frozenset(conventions.elided_before)
@@ -66,16 +78,12 @@ class Spelling:
         self._frozen_marks = Characters(conventions.frozen_marks)
         bare = {letter: unicodedata.normalize("NFD", letter)[0] for letter in conventions.alphabet}
         folds = {**bare, "'": "", "-": "", **conventions.folds}
-        self._folds = str.maketrans(folds)
+        self._folds = {ord(letter): folded for letter, folded in folds.items()}
         self._marked = Characters([letter for letter, folded in folds.items() if letter != folded])
-        self._no_vowels = str.maketrans("", "", conventions.vowels)
+        self._vowels = Characters(conventions.vowels)
         self._sounds = conventions.sounds
         longest_first = sorted(conventions.sounds, key=len, reverse=True)
         self._sound_pattern = re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
-
-    def key(self, word: str) -> str:
-        """`word_key`, which most words of the language are already."""
-        return word if self._key_letters.make_up(word) else word_key(word)
 
     def may_change(self, key: str) -> bool:
         """False for words in another script, and for those that carry a frozen mark."""
@@ -84,8 +92,8 @@ class Spelling:
     def elision_length(self, word: str) -> int:
         """2 for `l'école`, and 0 for a word with no elision."""
         if self.elisions and not word.isalpha():
-            cut = word.translate(_APOSTROPHES).find("'") + 1
-            if 0 < cut < len(word) and word_key(word[:cut]) in self.elisions:
+            cut = _APOSTROPHE.first_in(word) + 1
+            if cut < len(word) and word_key(word[:cut]) in self.elisions:
                 return cut
         return 0
 
@@ -110,7 +118,16 @@ class Spelling:
 
     def fold(self, word: str) -> str:
         """Drop accents, apostrophes and hyphens."""
-        return word.translate(self._folds) if self.is_marked(word) else word
+        if not self.is_marked(word):
+            return word
+        folded = StringWriter()
+        for at in range(i64(len(word))):
+            code = ord(word[at])
+            if self._marked.has(code):
+                folded.write(self._folds[code])
+            else:
+                folded.append(code)
+        return folded.getvalue()
 
     def is_marked(self, word: str) -> bool:
         """Whether it has an accent, an apostrophe or a hyphen."""
@@ -126,7 +143,11 @@ class Spelling:
 
     def skeleton(self, word: str) -> str:
         """The first letter and the consonants: `tmrw` for `tomorrow`."""
-        return squeeze(self.fold(word[:1] + word[1:].translate(self._no_vowels)))
+        letters = StringWriter()
+        for at in range(i64(len(word))):
+            if at == 0 or not self._vowels.has(ord(word[at])):
+                letters.append(ord(word[at]))
+        return squeeze(self.fold(letters.getvalue()))
 
 
 def _adjacent_keys(rows: list[str]) -> frozenset[str]:

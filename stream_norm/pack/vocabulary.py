@@ -1,5 +1,6 @@
 """Every word that the builder has seen, and what it learned about each."""
 
+from collections.abc import Callable
 from typing import Final, final
 
 import marisa_trie
@@ -8,7 +9,9 @@ from librt.strings import read_u32_le
 from mypy_extensions import i64
 from numpy.typing import NDArray
 
+from stream_norm.pack.common_words import ABSENT, CommonWords, make_common_words
 from stream_norm.pack.language_model import UNKNOWN
+from stream_norm.text.hashing import hash_of
 
 # The columns of the table of traits.
 STANDING: Final = 0  # STANDARD, VARIANT, or 0
@@ -36,16 +39,27 @@ def without_rarity(traits: i64) -> i64:
 
 @final
 class Vocabulary:
-    def __init__(self, words: marisa_trie.Trie, table: NDArray[np.uint8]) -> None:
+    def __init__(
+        self, words: marisa_trie.Trie, table: NDArray[np.uint8], common: CommonWords | None = None
+    ) -> None:
         self.words = words
         self.table = table
+        self.common = common or make_common_words({})
         self._number = words.get
         self._rows: bytes = table.tobytes()
         self._unknown_rarity = trait(self.traits(UNKNOWN), RARITY)
 
     def traits(self, word: str) -> i64:
+        traits = self.common.traits(hash_of(word, 0, len(word)))
+        if traits != ABSENT:
+            return traits
         number: int | None = self._number(word)
         return UNSEEN if number is None else i64(read_u32_le(self._rows, TRAITS * number))
+
+    def with_common_words(self, frequency: Callable[[str], float]) -> "Vocabulary":
+        words = sorted(self.words.keys(), key=lambda word: (-frequency(word), word))
+        common = make_common_words({word: self.traits(word) for word in words})
+        return Vocabulary(self.words, self.table, common)
 
     def is_standard(self, word: str) -> bool:
         return trait(self.traits(word), STANDING) == STANDARD

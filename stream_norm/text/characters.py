@@ -21,7 +21,14 @@ class Characters:
         return code < len(self._members) and self._members[code] != 0
 
     def occur_in(self, text: str) -> bool:
-        return any(self.has(ord(text[at])) for at in range(len(text)))
+        return self.first_in(text) < len(text)
+
+    def first_in(self, text: str) -> i64:
+        """Where the first of them is, or the text's length."""
+        at: i64 = 0
+        while at < len(text) and not self.has(ord(text[at])):
+            at += 1
+        return at
 
     def make_up(self, text: str) -> bool:
         return self.end_of_run(text, 0, len(text)) == len(text)

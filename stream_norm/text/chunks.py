@@ -8,18 +8,15 @@ from librt.strings import isalpha
 from mypy_extensions import i64
 
 from stream_norm.text.characters import Characters
-from stream_norm.text.emoticons import BRACKETED_FACE, EMOJI
+from stream_norm.text.emoticons import BRACKETED_FACE, LONE_EMOJI, SKIN_TONES
 from stream_norm.text.prose import CLOSING_MARKS
 from stream_norm.text.tokens import NUMBER, TAG, URL, USER, WORD
 
 _BRACKETED_FACE: Final = re.compile(BRACKETED_FACE, re.VERBOSE)
 _CUT_LINK: Final = re.compile("h[tps]*…")
 _SHORTENER: Final = ("http://t.co/", "https://t.co/")
-_PICTURES: Final = "".join(
-    EMOJI.findall("".join(map(chr, [*range(0x2600, 0x27C0), *range(0x1F300, 0x1FB00)])))
-)
-_TAIL_START: Final = Characters(CLOSING_MARKS + _PICTURES)
-_TAIL: Final = Characters(CLOSING_MARKS + _PICTURES + "\ufe0f\u200d")
+_TAIL_START: Final = Characters(CLOSING_MARKS + LONE_EMOJI)
+_TAIL: Final = Characters(CLOSING_MARKS + LONE_EMOJI + SKIN_TONES + "\ufe0f\u200d")
 _DIGITS: Final = Characters(digits)
 _ASCII_LETTERS: Final = Characters(ascii_letters)
 _CODE: Final = Characters(ascii_letters + digits)

@@ -21,6 +21,17 @@ EMOJI: Final = regex.compile(
     """,
     regex.VERBOSE | regex.VERSION1,
 )
+SKIN_TONES: Final = "🏻🏼🏽🏾🏿"
+# Most of the characters that are a whole emoji, and never part of the one before them.
+LONE_EMOJI: Final = "".join(
+    [
+        picture
+        for picture in EMOJI.findall(
+            " ".join(map(chr, [*range(0x2600, 0x27C0), *range(0x1F300, 0x1FB00)]))
+        )
+        if picture not in SKIN_TONES
+    ]
+)
 
 # Brackets around a few symbols, two or more of which are typical of faces.
 _FEATURES: Final = r"\^＾´`｀･・•°ﾟ゜˘¯￣≧≦◕◔◉●◠‿ᴗ▽∇∀□ωдДεツ益ಠಥʖ╥﹏︵><＞＜_;；T"

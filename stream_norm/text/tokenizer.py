@@ -6,11 +6,12 @@ from typing import Final
 import regex
 
 from stream_norm.text.addresses import find_addresses
+from stream_norm.text.characters import Characters
 from stream_norm.text.chunks import plain_head, split_chunks
-from stream_norm.text.emoticons import EMOJI
+from stream_norm.text.emoticons import EMOJI, LONE_EMOJI
 from stream_norm.text.entities import Entity, decode_entities, find_entities
 from stream_norm.text.links import ANNOUNCED_LINK
-from stream_norm.text.prose import PROSE
+from stream_norm.text.prose import CLOSING_MARKS, PROSE
 from stream_norm.text.tokens import (
     EMOTICON,
     ENTITY,
@@ -25,6 +26,10 @@ from stream_norm.text.tokens import (
 )
 
 _OPENING_MARKS: Final = '"“«('
+_CLOSING_MARKS: Final = Characters(CLOSING_MARKS)
+_LONE_EMOJI: Final = Characters(LONE_EMOJI)
+# Every emoji has a character past these: the alphabets, the dashes and the quotation marks.
+_NO_EMOJI: Final = Characters(map(chr, range(0x2030)))
 # Faster than calling Token, whose constructor is written in Python.
 _new: Final = tuple.__new__
 
@@ -72,12 +77,16 @@ def _scan_addresses(text: str) -> list[Token]:
 
 
 def _scan_emoji(text: str) -> list[Token]:
-    if text.isascii():
+    if text.isascii() or _NO_EMOJI.make_up(text):
         return _scan_prose(text)
+    if _LONE_EMOJI.make_up(text):
+        return [_new(Token, (EMOTICON, picture)) for picture in text]
     return _fill_gaps(text, _find(EMOJI, EMOTICON, text), _scan_prose)
 
 
 def _scan_prose(text: str) -> list[Token]:
+    if text and _CLOSING_MARKS.make_up(text):
+        return [_new(Token, (PUNCTUATION, text))]
     return [_new(Token, (match.lastgroup, match[0])) for match in PROSE.finditer(text)]
 
 

@@ -1,0 +1,61 @@
+"""The traits of the commonest words, one read from memory away. The trie takes about six."""
+
+from collections.abc import Mapping
+from typing import Final, final
+
+import numpy as np
+from librt.strings import read_u16_le, read_u32_le
+from mypy_extensions import i64
+from numpy.typing import NDArray
+
+from stream_norm.text.hashing import HASH_BITS, hash_of
+
+# Each adds over 3 bytes to a pack, and German has room for about this many.
+_MOST_WORDS: Final = 300_000
+# A slot holds two bytes of its word's hash, which are 0 if it is empty, and four of traits.
+SLOT_BYTES: Final = 6
+# The answer for a word that is not here, and for those that share a slot's two bytes.
+ABSENT: Final = 0xFFFFFFFF
+
+
+@final
+class CommonWords:
+    """Words are not stored, so one unknown word in 20,000 is taken for a known one."""
+
+    def __init__(self, slots: NDArray[np.uint8]) -> None:
+        self._bytes: bytes = slots.tobytes()
+        self._count: i64 = len(slots)
+
+    @property
+    def slots(self) -> NDArray[np.uint8]:
+        return np.frombuffer(self._bytes, np.uint8).reshape(-1, SLOT_BYTES)
+
+    def traits(self, hashed: i64) -> i64:
+        slot, check = _place(hashed, self._count)
+        while (found := i64(read_u16_le(self._bytes, slot * SLOT_BYTES))) != 0:
+            if found == check:
+                return i64(read_u32_le(self._bytes, slot * SLOT_BYTES + 2))
+            slot = slot + 1 if slot + 1 < self._count else 0
+        return ABSENT
+
+
+def _place(hashed: i64, count: i64) -> tuple[i64, i64]:
+    top = hashed >> (HASH_BITS - 24)
+    return top * count >> 24, (hashed >> (HASH_BITS - 40) & 0xFFFF) or 1
+
+
+def make_common_words(traits: Mapping[str, int]) -> CommonWords:
+    """`traits` has every known word, the most frequent first."""
+    size = min(len(traits), _MOST_WORDS)
+    count = size * 7 // 4 + 1
+    checks, rows = [0] * count, [0] * count
+    for rank, (word, row) in enumerate(traits.items()):
+        slot, check = _place(hash_of(word, 0, len(word)), count)
+        while checks[slot] not in (0, check):
+            slot = (slot + 1) % count
+        if checks[slot]:
+            rows[slot] = row if rows[slot] == row else ABSENT
+        elif rank < size:
+            checks[slot], rows[slot] = check, row
+    columns = [np.array(checks, "<u2"), np.array(rows, "<u4")]
+    return CommonWords(np.hstack([column[:, None].view(np.uint8) for column in columns]))
