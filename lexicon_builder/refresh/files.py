@@ -4,6 +4,7 @@ import csv
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import chain
 from pathlib import Path
 
 import orjson
@@ -69,7 +70,7 @@ class Files:
             yield from self._rows(reader)
             return
         lines = NormFormat(self.settings.max_characters) if name == Format.NORM else TextFormat()
-        for entry in lines.read(reader):
+        for entry in chain.from_iterable(lines.read(reader)):
             if entry.problem:
                 yield entry.number, BadInputError(entry.problem)
             elif entry.text.strip():

@@ -1,6 +1,7 @@
 """Normalizes one batch of a file at a time, and notes what was wrong with it."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,7 +28,7 @@ class Batch(NamedTuple):
     """`fallback` is the language of the entries that cannot be identified."""
 
     file_format: FileFormat
-    entries: list[Entry]
+    entries: Iterable[Entry]
     fallback: str | None
 
 
@@ -56,9 +57,10 @@ class Converter:
 
     def convert(self, batch: Batch) -> Converted:
         self._fallback = batch.fallback or self._default_lang
-        self._problems = [(entry.number, entry.problem) for entry in batch.entries if entry.problem]
+        entries = list(batch.entries)
+        self._problems = [(entry.number, entry.problem) for entry in entries if entry.problem]
         self._skipped = 0
-        output = batch.file_format.convert(batch.entries, self)
+        output = batch.file_format.convert(entries, self)
         return Converted(output, sorted(self._problems), self._skipped)
 
     def report(self, entry: Entry, problem: str) -> None:

@@ -8,7 +8,7 @@ from typing import Final
 from stream_norm.files.converter import Converter
 from stream_norm.files.csv_header import Header, read_header
 from stream_norm.files.csv_rows import Row, read_rows
-from stream_norm.files.entries import Entry
+from stream_norm.files.entries import Entry, grouped
 from stream_norm.files.lines import LineReader
 from stream_norm.settings import Settings
 from stream_norm.text.edits import Result
@@ -25,7 +25,10 @@ class CsvFormat:
         self._delimiter = delimiter
         self._header: Header
 
-    def read(self, reader: LineReader) -> Iterator[Entry]:
+    def read(self, reader: LineReader) -> Iterator[list[Entry]]:
+        return grouped(reader, self._entries(reader))
+
+    def _entries(self, reader: LineReader) -> Iterator[Entry]:
         lines = reader.lines(carriage_return_ends_line=True)
         header = read_header(lines, self._text_column, self._lang_column, self._delimiter)
         if header is None:

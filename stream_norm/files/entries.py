@@ -1,13 +1,19 @@
 """The interface of a file format: it reads entries, and turns batches of them into output."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Final, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, Final, NamedTuple, Protocol
 
-from stream_norm.files.lines import LineReader
+from stream_norm.errors import BadInputError
+from stream_norm.files.lines import Block, LineReader
 
 if TYPE_CHECKING:
     from stream_norm.files.converter import Converter
+
+# Large enough to hide the cost of handing a group to another process.
+_GROUP_ENTRIES: Final = 1000
+_GROUP_CHARACTERS: Final = 1_000_000
 
 
 class Entry(NamedTuple):
@@ -29,8 +35,50 @@ new_entry: Final[Callable[[tuple[object, ...]], Entry]] = partial(tuple.__new__,
 
 
 class FileFormat(Protocol):
-    """`read` runs in the main process. `convert` may run in another, on a copy of the object."""
+    """`read` runs in the main process, and never holds an entry back for more input.
 
-    def read(self, reader: LineReader) -> Iterator[Entry]: ...
+    Its groups may be iterated, and `convert` may run, in another process, on copies.
+    """
+
+    def read(self, reader: LineReader) -> Iterator[Iterable[Entry]]: ...
 
     def convert(self, entries: list[Entry], converter: "Converter") -> bytes: ...
+
+
+@dataclass(frozen=True)
+class BlockEntries:
+    """The group of a format whose lines stand alone. They are parsed where they are used."""
+
+    block: Block
+    parse: Callable[[Block], list[Entry]]
+
+    def __iter__(self) -> Iterator[Entry]:
+        return iter(self.parse(self.block))
+
+
+class _Group(list[Entry]):
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Columns of plain values pickle several times as fast as named tuples."""
+        return _from_columns, tuple(zip(*self, strict=True))
+
+
+def _from_columns(*columns: tuple[object, ...]) -> list[Entry]:
+    return list(map(new_entry, zip(*columns, strict=True)))
+
+
+def grouped(reader: LineReader, entries: Iterator[Entry]) -> Iterator[list[Entry]]:
+    """The groups of a format whose entries may span lines."""
+    group, length = _Group(), 0
+    try:
+        for entry in entries:
+            group.append(entry)
+            length += len(entry.text)
+            if reader.drained or len(group) == _GROUP_ENTRIES or length > _GROUP_CHARACTERS:
+                yield group
+                group, length = _Group(), 0
+    except BadInputError:
+        if group:
+            yield group
+        raise
+    if group:
+        yield group

@@ -6,18 +6,16 @@ from typing import Final
 from stream_norm.errors import BadInputError
 from stream_norm.feeds.pipeline import BadPageError
 from stream_norm.files.converter import Converter
-from stream_norm.files.entries import Entry, new_entry
-from stream_norm.files.lines import LineReader
+from stream_norm.files.entries import BlockEntries, Entry, new_entry
+from stream_norm.files.lines import Block, LineReader, lines_of
 
 _INDENTED: Final = "this JSON spans lines; put each event on one line, as `jq -c` does"
 
 
 class JsonLinesFormat:
-    def read(self, reader: LineReader) -> Iterator[Entry]:
-        for number, text, problem in reader.lines(carriage_return_ends_line=True):
-            text = text.strip()
-            problem = _INDENTED if text in ("[", "{") else problem
-            yield new_entry((number, text, problem, (), None, ""))
+    def read(self, reader: LineReader) -> Iterator[BlockEntries]:
+        for block in reader.blocks(carriage_return_ends_line=True):
+            yield BlockEntries(block, _entries)
 
     def convert(self, entries: list[Entry], converter: Converter) -> bytes:
         output: list[bytes] = []
@@ -34,3 +32,12 @@ class JsonLinesFormat:
                     converter.count_skip()
             output += records
         return b"\n".join([*output, b""])
+
+
+def _entries(block: Block) -> list[Entry]:
+    entries: list[Entry] = []
+    for number, text, problem in lines_of(block):
+        text = text.strip()
+        problem = _INDENTED if text in ("[", "{") else problem
+        entries.append(new_entry((number, text, problem, (), None, "")))
+    return entries

@@ -4,7 +4,6 @@ import codecs
 import gzip
 import io
 import os
-import re
 import select
 import stat
 import sys
@@ -16,13 +15,14 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 from stream_norm.errors import BadInputError, SettingsError
+from stream_norm.text.characters import Characters
 
-_CHUNK_BYTES: Final = 65_536
+_CHUNK_BYTES: Final = 262_144
 _GZIP_MAGIC: Final = b"\x1f\x8b"
 # Long enough for a busy writer to refill a pipe, and too short for a person to notice.
 _PAUSE_SECONDS: Final = 0.01
 # What the surrogateescape handler makes of a byte that it cannot decode.
-_UNDECODED: Final = re.compile(r"[\udc80-\udcff]")
+_UNDECODED: Final = Characters(map(chr, range(0xDC80, 0xDD00)))
 
 
 class Line(NamedTuple):
@@ -34,6 +34,36 @@ class Line(NamedTuple):
 
 
 _new_line: Final[Callable[[tuple[int, str, None]], Line]] = partial(tuple.__new__, Line)
+
+
+class Block(NamedTuple):
+    """Whole lines that are not yet cut apart, so that another process can do that."""
+
+    first_number: int
+    text: str
+    # As `io.StringIO` takes it: empty if a lone CR ends a line too.
+    newline: str
+    max_length: int
+    encoding: str
+
+
+def lines_of(block: Block) -> list[Line]:
+    lines: list[Line] = []
+    number, max_length = block.first_number, block.max_length
+    for text in io.StringIO(block.text, block.newline).readlines():
+        if len(text) > max_length and len(text.rstrip("\r\n")) > max_length:
+            lines.append(Line(number, "", f"longer than max_record_bytes, {max_length:,}"))
+        elif not text.isascii() and _UNDECODED.occur_in(text):
+            lines.append(Line(number, text, _encoding_problem(block.encoding)))
+        else:
+            lines.append(_new_line((number, text, None)))
+        number += 1
+    return lines
+
+
+def _encoding_problem(encoding: str) -> str:
+    name = encoding.removesuffix("-sig")
+    return f"not valid {name}; name the file's encoding with --encoding, such as cp1252"
 
 
 class LineReader:
@@ -60,35 +90,30 @@ class LineReader:
         return os.name == "nt" or not select.select([self._source], [], [], _PAUSE_SECONDS)[0]
 
     def lines(self, *, carriage_return_ends_line: bool = False) -> Iterator[Line]:
+        for block in self.blocks(carriage_return_ends_line=carriage_return_ends_line):
+            lines = lines_of(block)
+            for line in lines:
+                self.drained = line is lines[-1]
+                yield line
+
+    def blocks(self, *, carriage_return_ends_line: bool = False) -> Iterator[Block]:
+        """All the whole lines of each read."""
         newline = "" if carriage_return_ends_line else "\n"
-        endings = ("\n", "\r") if carriage_return_ends_line else ("\n",)
-        number = 0
+        number = 1
         unfinished = ""
         for chunk in self._chunks():
-            texts = io.StringIO(unfinished + chunk, newline).readlines()
-            unfinished = ""
-            if chunk and not texts[-1].endswith(endings):
-                # Of a line that is too long, only enough is kept to show that it is.
-                unfinished = texts.pop()[: self._max_length + 1]
-            last = number + len(texts)
-            for text in texts:
-                number += 1
-                self.drained = number == last
-                if len(text) > self._max_length or (not text.isascii() and _UNDECODED.search(text)):
-                    yield self._doubtful_line(number, text)
-                else:
-                    yield _new_line((number, text, None))
-
-    def _doubtful_line(self, number: int, text: str) -> Line:
-        if len(text.rstrip("\r\n")) > self._max_length:
-            return Line(number, "", f"longer than max_record_bytes, {self._max_length:,}")
-        if _UNDECODED.search(text):
-            return Line(number, text, self._encoding_problem())
-        return Line(number, text)
-
-    def _encoding_problem(self) -> str:
-        name = self._encoding.removesuffix("-sig")
-        return f"not valid {name}; name the file's encoding with --encoding, such as cp1252"
+            text = unfinished + chunk
+            cut = text.rfind("\n") + 1 if chunk else len(text)
+            if carriage_return_ends_line:
+                cut = max(cut, text.rfind("\r", cut) + 1)
+            # Of a line that is too long, only enough is kept to show that it is.
+            text, unfinished = text[:cut], text[cut : cut + self._max_length + 1]
+            if text:
+                self.drained = True
+                yield Block(number, text, newline, self._max_length, self._encoding)
+                number += text.count("\n")
+                if carriage_return_ends_line:
+                    number += text.count("\r") - text.count("\r\n")
 
     def _chunks(self) -> Iterator[str]:
         """Decoded text that never splits a CRLF, and "" to mark the end."""
@@ -103,7 +128,7 @@ class LineReader:
             if chunk := decoder.decode(b"", final=True):
                 yield chunk
         except UnicodeError as error:
-            raise BadInputError(f"the input is {self._encoding_problem()}") from error
+            raise BadInputError(f"the input is {_encoding_problem(self._encoding)}") from error
         except (OSError, EOFError, zlib.error) as error:
             raise BadInputError(f"cannot read the rest of the input: {error}") from error
         yield ""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from stream_norm.errors import BadInputError
 from stream_norm.files.converter import Converter
-from stream_norm.files.entries import Entry
+from stream_norm.files.entries import Entry, grouped
 from stream_norm.files.lines import LineReader
 
 
@@ -14,7 +14,10 @@ class NormFormat:
     def __init__(self, max_characters: int) -> None:
         self._max_characters = max_characters
 
-    def read(self, reader: LineReader) -> Iterator[Entry]:
+    def read(self, reader: LineReader) -> Iterator[list[Entry]]:
+        return grouped(reader, self._entries(reader))
+
+    def _entries(self, reader: LineReader) -> Iterator[Entry]:
         tokens: list[str] = []
         first = length = 0
         problem = None

@@ -13,7 +13,6 @@ from typing import Final
 
 from stream_norm.errors import BadInputError, StreamNormError
 from stream_norm.files.converter import Batch, Converted, Converter, Job
-from stream_norm.files.entries import FileFormat, new_entry
 
 # Keeps every process busy while bounding the memory.
 _BATCHES_AHEAD_PER_PROCESS: Final = 3
@@ -29,9 +28,7 @@ def convert_in_parallel(
     try:
         try:
             for batch in batches:
-                # Columns of plain values pickle several times as fast as named tuples.
-                columns = list(zip(*batch.entries, strict=True))
-                pending.append(pool.submit(_convert, batch.file_format, columns, batch.fallback))
+                pending.append(pool.submit(_convert, batch))
                 ahead = 0 if input_would_wait() else processes * _BATCHES_AHEAD_PER_PROCESS
                 while pending and (len(pending) > ahead or pending[0].done()):
                     yield pending.popleft().result()
@@ -63,8 +60,5 @@ def _converter() -> Converter:
     return Converter(_job)
 
 
-def _convert(
-    file_format: FileFormat, columns: list[tuple[object, ...]], fallback: str | None
-) -> Converted:
-    entries = list(map(new_entry, zip(*columns, strict=True)))
-    return _converter().convert(Batch(file_format, entries, fallback))
+def _convert(batch: Batch) -> Converted:
+    return _converter().convert(batch)

@@ -3,20 +3,16 @@
 from collections.abc import Iterator
 
 from stream_norm.files.converter import Converter
-from stream_norm.files.entries import Entry, new_entry
-from stream_norm.files.lines import LineReader
+from stream_norm.files.entries import BlockEntries, Entry, new_entry
+from stream_norm.files.lines import Block, LineReader, lines_of
 
 
 class TextFormat:
     """A lone CR ends a post and stays a CR, so lines match however a reader counts them."""
 
-    def read(self, reader: LineReader) -> Iterator[Entry]:
-        for number, text, problem in reader.lines():
-            text = text.rstrip("\r\n")
-            if "\r" in text and not problem:
-                *posts, text = text.split("\r")
-                yield from (Entry(number, post, after="\r") for post in posts)
-            yield new_entry((number, text, problem, (), None, "\n"))
+    def read(self, reader: LineReader) -> Iterator[BlockEntries]:
+        for block in reader.blocks():
+            yield BlockEntries(block, _entries)
 
     def convert(self, entries: list[Entry], converter: Converter) -> bytes:
         # A decoded entity such as &#10; must not start a line.
@@ -25,3 +21,14 @@ class TextFormat:
             for entry, result in zip(entries, converter.normalize(entries), strict=True)
         ]
         return "".join(lines).encode()
+
+
+def _entries(block: Block) -> list[Entry]:
+    entries: list[Entry] = []
+    for number, text, problem in lines_of(block):
+        text = text.rstrip("\r\n")
+        if "\r" in text and not problem:
+            *posts, text = text.split("\r")
+            entries += [Entry(number, post, after="\r") for post in posts]
+        entries.append(new_entry((number, text, problem, (), None, "\n")))
+    return entries

@@ -57,14 +57,14 @@ def test_line_comes_out_while_the_pipe_is_open(jobs):
 
 
 def test_jobs_keep_the_order_and_the_line_numbers():
-    lines = [b"@a %d" % number for number in range(5000)]
-    lines[3000] = b"\xff"
+    lines = [b"@a %d" % number for number in range(50_000)]
+    lines[30_000] = b"\xff"
     done = subprocess.run(
         [*COMMAND, *MASKS_ONLY, "--jobs", "2"], input=b"\n".join(lines), capture_output=True
     )
     expected = [line.replace(b"@a", b"<user>").replace(b"\xff", b"") for line in lines]
     assert done.stdout.splitlines() == expected
-    assert b"line 3001:" in done.stderr
+    assert b"line 30001:" in done.stderr
     assert done.returncode == 1
 
 
@@ -249,3 +249,19 @@ def test_command_line_starts_without_the_heavy_imports():
     code = "import sys, stream_norm.cli.main; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"faust", "aiokafka", "confluent_kafka", "fasttext", "gensim"} & set(loaded)
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_line_numbers_hold_across_reads(run, ending):
+    event = json.dumps({"text": "a" * 997, "lang": "nl"})
+    result = run(ending.join([event] * 600 + ["{oops", event]), "--format", "jsonl")
+    assert result.stderr.startswith("stream-norm: line 601: not JSON")
+    assert len(result.stdout.splitlines()) == 601
+
+
+def test_jobs_give_the_same_table():
+    table = "id,text\n" + "".join(f'{number},"hi\n@bob"\n' for number in range(2_500))
+    done = subprocess.run(
+        [*COMMAND, *CSV, "--jobs", "2"], input=table.encode(), capture_output=True, check=True
+    )
+    assert done.stdout.decode() == table.replace("@bob", "<user>")
