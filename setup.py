@@ -11,6 +11,7 @@ COMPILED = [
     "stream_norm/decoding/*.py",
     "stream_norm/feeds/envelopes.py",
     "stream_norm/feeds/field_paths.py",
+    "stream_norm/feeds/identifier.py",
     "stream_norm/feeds/language.py",
     "stream_norm/feeds/records.py",
     "stream_norm/feeds/twitter.py",
