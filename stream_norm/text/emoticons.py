@@ -21,6 +21,8 @@ EMOJI: Final = regex.compile(
     """,
     regex.VERBOSE | regex.VERSION1,
 )
+# Every emoji has a character from here on, past most alphabets, dashes and quotation marks.
+FIRST_EMOJI_PART: Final = 0x2030
 SKIN_TONES: Final = "🏻🏼🏽🏾🏿"
 # Most of the characters that are a whole emoji, and never part of the one before them.
 LONE_EMOJI: Final = "".join(

@@ -8,7 +8,7 @@ import regex
 from stream_norm.text.addresses import find_addresses
 from stream_norm.text.characters import Characters
 from stream_norm.text.chunks import plain_head, split_chunks
-from stream_norm.text.emoticons import EMOJI, LONE_EMOJI
+from stream_norm.text.emoticons import EMOJI, FIRST_EMOJI_PART, LONE_EMOJI
 from stream_norm.text.entities import Entity, decode_entities, find_entities
 from stream_norm.text.links import ANNOUNCED_LINK
 from stream_norm.text.prose import CLOSING_MARKS, PROSE
@@ -28,8 +28,7 @@ from stream_norm.text.tokens import (
 _OPENING_MARKS: Final = '"“«('
 _CLOSING_MARKS: Final = Characters(CLOSING_MARKS)
 _LONE_EMOJI: Final = Characters(LONE_EMOJI)
-# Every emoji has a character past these: the alphabets, the dashes and the quotation marks.
-_NO_EMOJI: Final = Characters(map(chr, range(0x2030)))
+_NO_EMOJI: Final = Characters(map(chr, range(FIRST_EMOJI_PART)))
 # Faster than calling Token, whose constructor is written in Python.
 _new: Final = tuple.__new__
 
@@ -58,7 +57,7 @@ def tokenize_chunk(chunk: str) -> list[Token]:
 
 
 def scan_chunk(chunk: str) -> list[Token]:
-    """Do the work of `tokenize_chunk` with no shortcut."""
+    """Do the work of `tokenize_chunk` for a chunk of any shape."""
     if "&" in chunk and (entities := find_entities(chunk)):
         return _restore_entities(chunk, entities, _scan_links(decode_entities(chunk)))
     return _scan_links(chunk)

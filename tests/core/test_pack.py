@@ -2,11 +2,14 @@ import json
 import re
 import shutil
 
+import numpy as np
 import pytest
 
 from stream_norm import Normalizer
 from stream_norm.errors import PackError
 from stream_norm.pack.locations import shipped_languages, shipped_pack
+from stream_norm.pack.manifest import write_manifest
+from stream_norm.pack.vocabulary import Vocabulary
 
 
 @pytest.fixture
@@ -37,6 +40,24 @@ def test_a_newer_format_asks_for_an_upgrade(folder):
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 99}))
     with pytest.raises(PackError, match=r"format 99.*upgrade"):
         Normalizer.load(pack=folder)
+
+
+def test_a_pack_without_the_table_of_common_words_gives_the_same_results(folder, english):
+    with np.load(folder / "tables.npz") as stored:
+        tables = {name: table for name, table in stored.items() if name != "common_words"}
+    np.savez(folder / "tables.npz", **tables)
+    write_manifest(folder, "en")
+    posts = list(english.pack.cases)
+    assert Normalizer.load(pack=folder).normalize_batch(posts) == english.normalize_batch(posts)
+
+
+@pytest.mark.parametrize("lang", shipped_languages())
+def test_the_table_of_common_words_agrees_with_the_trie(load, lang):
+    vocabulary = load(lang).pack.vocabulary
+    trie_alone = Vocabulary(vocabulary.words, vocabulary.table)
+    words = vocabulary.words.keys()[::50]
+    words += [f"{word}qz" for word in words]
+    assert list(map(vocabulary.traits, words)) == list(map(trie_alone.traits, words))
 
 
 def test_five_languages_ship():

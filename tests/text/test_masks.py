@@ -14,8 +14,8 @@ POLARITIES = Path(__file__).with_name("cases") / "polarity.tsv"
 def edits_of(text, masks):
     edits, start = [], 0
     for token in tokenize(text):
-        if edit := mask_edit(masks, token):
-            edits.append(edit._replace(start=start, end=start + edit.end))
+        if edit := mask_edit(masks, *token):
+            edits.append(edit._replace(start=start, end=start + len(token.text)))
         start += len(token.text)
     return edits
 

@@ -12,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stream_norm.text.chunks import split_chunks
+from stream_norm.text.emoticons import EMOJI, FIRST_EMOJI_PART, LONE_EMOJI
 from stream_norm.text.tokenizer import scan_chunk, tokenize, tokenize_chunk
 from stream_norm.text.tokens import ENTITY, MASKED_KINDS, SPACE, USER, WORD
 
@@ -69,12 +70,17 @@ def test_nothing_is_lost(text):
 @given(
     st.sampled_from(["", *'"“«(']),
     st.sampled_from(["", "@", "#", "http://t.co/"]),
-    st.lists(st.sampled_from([*"aDTxhsé_8'-م", "http", "www"]), max_size=4).map("".join),
-    st.text('.,!…"):', max_size=2),
+    st.lists(st.sampled_from([*"aDTxhsé_8'-مًℹ日", "http", "www"]), max_size=4).map("".join),
+    st.text('.,!…"):😂🏿\ufe0f\u200d', max_size=3),
 )
 def test_shortcuts_agree_with_the_full_scan(opening, sign, body, closing):
     chunk = opening + sign + body + closing
     assert tokenize_chunk(chunk) == scan_chunk(chunk)
+
+
+def test_the_shortcuts_for_emoji_agree_with_their_pattern():
+    assert EMOJI.findall(LONE_EMOJI) == list(LONE_EMOJI)
+    assert not EMOJI.search("".join(map(chr, range(FIRST_EMOJI_PART))))
 
 
 @pytest.mark.parametrize(
