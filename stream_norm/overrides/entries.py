@@ -63,7 +63,8 @@ def unmatchable(keys: Collection[str], pack: Pack) -> list[str]:
     if not keys:
         return []
     normalizer = Normalizer(pack, overrides={key: f"{_PROBE}{len(key)}" for key in keys})
-    return [key for key in keys if normalizer.normalize(key).text.lower() != f"{_PROBE}{len(key)}"]
+    results = zip(keys, normalizer.normalize_batch(keys), strict=True)
+    return [key for key, result in results if result.text.lower() != f"{_PROBE}{len(key)}"]
 
 
 def lexicon_version(pack_version: str, overrides: Mapping[str, str]) -> str:

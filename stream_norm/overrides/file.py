@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Final
 
@@ -45,18 +46,20 @@ def read_overrides(path: Path, pack: Pack | None = None) -> dict[str, str]:
 
 
 def _pairs(path: Path) -> Iterator[tuple[int, str, str]]:
-    rows = list(_rows(path))
+    rows = _rows(path)
+    first_rows: list[tuple[int, list[str]]] = []
     columns = None
-    for index, (_, cells) in enumerate(rows):
+    for number, cells in rows:
+        first_rows.append((number, cells))
         names = [cell.lower() for cell in cells]
         if all(name in names for name in _HEADER):
             columns = [names.index(name) for name in _HEADER]
-            del rows[: index + 1]
+            first_rows.clear()
             break
         # A row of one cell above the header is a title.
         if sum(map(bool, cells)) > 1:
             break
-    for number, cells in rows:
+    for number, cells in chain(first_rows, rows):
         if columns is not None:
             cells = [cells[column] if column < len(cells) else "" for column in columns]
         pair = [cell for cell in cells if cell]
