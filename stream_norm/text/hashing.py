@@ -19,8 +19,8 @@ def hash_of(text: str, start: i64, end: i64, hashed: i64 = 0) -> i64:
     """
     state = u64(hashed)
     for at in range(start, end):
-        code: i64 = ord(text[at])
-        state = (state ^ u64(code)) * _MULTIPLIER & _HASH_MASK
+        code: u64 = ord(text[at])
+        state = (state ^ code) * _MULTIPLIER & _HASH_MASK
     return i64(state)
 
 
