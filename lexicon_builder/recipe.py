@@ -4,7 +4,7 @@ import tomllib
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from stream_norm.errors import SettingsError
 from stream_norm.pack.parameters import Conventions
@@ -61,6 +61,14 @@ class Recipe(_Table):
     min_confidence: float = Field(default=0.7, ge=0, le=1)
     negations: list[str] = []
     cases: dict[str, str] = {}
+
+    @field_validator("rewrites")
+    @classmethod
+    def _keep_anchors(cls, rewrites: list[tuple[str, str]]) -> list[tuple[str, str]]:
+        for noisy, standard in rewrites:
+            if any((anchor in noisy) != (anchor in standard) for anchor in "^$"):
+                raise ValueError(f"write ^ and $ on both sides of {[noisy, standard]}, or neither")
+        return rewrites
 
 
 def read_recipe(path: Path, changes: list[str] | None = None) -> Recipe:

@@ -176,7 +176,7 @@ class Evidence:
             foreign,
             foreign - general if foreign else nan,
             study.morphology.is_compound(word),
-            sum(letter in words.spelling.vowels for letter in word) / len(word),
+            sum(map(words.spelling.vowels.occur_in, word)) / len(word),
         ]
         raw, clean = words.raw.get(word, UNUSED), words.clean.get(word, UNUSED)
         if hide_corpus or raw.uses + clean.uses == 0:

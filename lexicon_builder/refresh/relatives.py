@@ -63,5 +63,5 @@ class Relatives:
         """`doggo` and `fugly` add to a word; `nightt` and `nighth` only spell its end otherwise."""
         whole, part = (squeeze(self._spelling.fold(word)) for word in (noisy, standard))
         head, found, tail = whole.partition(part)
-        is_syllable = len(tail) > 1 or tail in self._spelling.vowels or tail.isdigit()
+        is_syllable = len(tail) > 1 or self._spelling.vowels.occur_in(tail) or tail.isdigit()
         return bool(found and (head or is_syllable))

@@ -79,7 +79,7 @@ def slip_classes(slip: Slip, spelling: Spelling) -> list[str]:
         elif (meant or written) in (before, after):
             classes.append("undoubling" if meant else "doubling")
         elif meant:
-            classes.append("dropped vowel" if meant in spelling.vowels else "dropped letter")
+            classes.append("dropped vowel" if spelling.vowels.occur_in(meant) else "dropped letter")
         elif spelling.adjacent_keys.isdisjoint((before + written, written + after)):
             classes.append("insertion")
         else:
@@ -92,7 +92,7 @@ def _substitution_class(meant: str, written: str, spelling: Spelling) -> str:
         return "accent"
     if meant + written in spelling.adjacent_keys:
         return "adjacent key"
-    if meant in spelling.vowels and written in spelling.vowels:
+    if spelling.vowels.make_up(meant + written):
         return "other vowel"
     return "other letter"
 

@@ -10,6 +10,7 @@ from stream_norm.decoding.post import Post
 from stream_norm.decoding.shapes import LOWER, UPPER, in_shape
 from stream_norm.pack.spelling import lower_case
 from stream_norm.pack.vocabulary import CASE_HABIT, NEXT_HABIT, Vocabulary, trait
+from stream_norm.text.characters import lowered
 from stream_norm.text.edits import Edit, new_edit
 from stream_norm.text.tokens import USER, WORD
 
@@ -33,9 +34,9 @@ def case_cells(post: Post, edits: list[Edit | None], vocabulary: Vocabulary) -> 
     all_lacking: i64 = 0
     for number in range(count):
         unit, edit = units[number], edits[number]
-        row = unit.habits
+        row = unit.traits
         if unit.is_word and edit is not None:
-            row = vocabulary.traits(edit.to.lower().split()[0])
+            row = vocabulary.traits(lowered(edit.to).split()[0])
         needed = places[number] <= _LAST_SENTENCE_START or trait(row, CASE_HABIT) == NOUN_HABIT
         traits = append(traits, row)
         lacking = append(lacking, i64(unit.is_word and unit.shape == LOWER and needed))
@@ -100,7 +101,9 @@ def _style(post: Post, places: vec[i64]) -> i64:
     return 1 + min(inside, 2) if capitals else 0
 
 
-def recased(post: Post, number: i64, edit: Edit | None, shape: int, sureness: float) -> Edit | None:
+def recased(
+    post: Post, number: i64, edit: Edit | None, shape: int, confidence: float
+) -> Edit | None:
     """The unit's edit, changed so that its result has the given shape."""
     written = post.text_at(number)
     text = written if edit is None else edit.to
@@ -108,5 +111,5 @@ def recased(post: Post, number: i64, edit: Edit | None, shape: int, sureness: fl
     if result == written:
         return None
     if edit is None:
-        return new_edit((0, 0, WORD, written, result, "case", sureness, None))
+        return new_edit((0, 0, WORD, written, result, "case", confidence, None))
     return new_edit((0, 0, WORD, written, result, edit.method, edit.confidence, None))

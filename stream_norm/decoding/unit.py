@@ -30,12 +30,13 @@ class Unit:
         # Whether its likeliest reading is a change.
         self.noisy = False
         self.shape: i64 = LOWER
-        self.habits: i64 = UNSEEN
+        # Without its rarity, which would keep most words from sharing a unit.
+        self.traits: i64 = UNSEEN
         # The edit that holds in any context. The post gives it its offsets.
         self.edit: Edit | None = None
         # How the language model sees it under its best reading; empty if as its own key.
         self.symbols = symbols
-        # Only a word that has readings, or may start a phrase, keeps its type.
+        # None in a shared unit.
         self.word: WordType | None = None
 
 

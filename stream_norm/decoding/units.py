@@ -173,7 +173,7 @@ def _word_unit(symbols: str, word: WordType, editable: bool, shape: i64) -> Unit
     unit.is_word = True
     unit.editable = editable
     unit.shape = shape
-    unit.habits = without_rarity(word.traits)
+    unit.traits = without_rarity(word.traits)
     unit.standard = word.standard
     unit.marked = word.marked
     unit.noisy = word.change is not None

@@ -13,7 +13,8 @@ from stream_norm.pack.lexicon import Candidate
 from stream_norm.pack.pack import Pack
 from stream_norm.pack.spelling import shorten_runs, squeeze, word_key
 from stream_norm.pack.vocabulary import STANDARD, STANDING, UNSEEN, VARIANT, trait
-from stream_norm.text.chunks import plain_head
+from stream_norm.text.characters import lowered
+from stream_norm.text.chunks import without_tail
 
 # Context can overturn a prior of 1 in 500 for no change, but not a smaller one.
 _LEAST_KEEP: Final = 0.002
@@ -109,7 +110,7 @@ class WordTypes:
         heads = [*pack.spelling.conventions.clitics, *[one[:-1] for one in pack.spelling.elisions]]
         self._followers: dict[str, set[str]] = {}
         self._phrase_lengths: dict[str, int] = {}
-        # Listed words without their last mark: `etc` for `etc.`.
+        # Listed words that end in closing marks, without them: `etc` for `etc.`.
         self._stems: set[str] = set()
         # The signs inside or beside listed words, such as the slash of `b/c`.
         self.listed_signs: set[str] = set()
@@ -120,10 +121,8 @@ class WordTypes:
                     self._followers.setdefault(head, set()).add(rest.partition(" ")[0])
                     length = max(self.longest_phrase(head), key.count(" ") + 1)
                     self._phrase_lengths[head] = length
-                elif key:
-                    _, cut = plain_head(key, 0, len(key))
-                    if cut < len(key):
-                        self._stems.add(key[:cut])
+                elif (stem := without_tail(key)) != key:
+                    self._stems.add(stem)
                 self.listed_signs.update([sign for sign in head if not sign.isalnum()])
         self._followers.update({head: set() for head in heads})
         self.listed_signs.add("’")
@@ -144,10 +143,9 @@ class WordTypes:
         return self._phrase_lengths.get(head, 2)
 
     def get(self, key: str, capitalised: bool = False) -> WordType:
-        listed = self.is_listed(key)
         traits = self._vocabulary.traits(key)
-        # Other words are made again as quickly as they are found.
-        is_costly = not capitalised if traits == UNSEEN else listed
+        # Only words that are searched for or listed are cached. The rest are as quickly made again.
+        is_costly = (not capitalised) if traits == UNSEEN else self.is_listed(key)
         word = self._cache.get(key) if is_costly else None
         if word is not None:
             return word
@@ -241,7 +239,7 @@ class WordTypes:
         keep = Reading(key, 1.0, "", key)
         readings = [keep]
         for text, probability, method in candidates:
-            readings.append(Reading(text, probability, method, spelling.symbols(text.lower())))
+            readings.append(Reading(text, probability, method, spelling.symbols(lowered(text))))
             keep.probability = max(keep.probability - probability, _LEAST_KEEP)
         variant = _is_variant(key, traits)
         if variant:

@@ -25,6 +25,7 @@ class PrevailingLanguage:
         self._remaining = _SAMPLED_POSTS
 
     def update(self, entries: Iterable[Entry]) -> str:
+        # Even starting to iterate would parse a whole block.
         for entry in entries if self._remaining else ():
             if not self._remaining:
                 break

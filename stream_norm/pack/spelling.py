@@ -8,7 +8,7 @@ from librt.strings import StringWriter
 from mypy_extensions import i64
 
 from stream_norm.pack.parameters import Conventions
-from stream_norm.text.characters import Characters
+from stream_norm.text.characters import Characters, lowered
 
 _CURLY: Final = "’‘´`ʼ"
 _APOSTROPHES: Final = str.maketrans(_CURLY, "'" * len(_CURLY))
@@ -30,7 +30,7 @@ def plain_form(word: str) -> str:
     """`word` with composed accents and straight apostrophes."""
     if word.isascii() or len(word) > LONGEST_COMPOSED:
         return word.replace("`", "'")
-    return _compose("NFC", word if word.isalpha() else word.translate(_APOSTROPHES))
+    return _compose("NFC", word.translate(_APOSTROPHES) if _APOSTROPHE.occur_in(word) else word)
 
 
 def word_key(word: str) -> str:
@@ -40,7 +40,7 @@ def word_key(word: str) -> str:
 
 def lower_case(word: str) -> str:
     """`str.lower` would leave the dot of `İ` behind as a mark of its own."""
-    return word.replace("İ", "i").lower()
+    return lowered(word.replace("İ", "i"))
 
 
 def squeeze(word: str) -> str:
@@ -71,7 +71,7 @@ class Spelling:
     def __init__(self, conventions: Conventions) -> None:
         self.conventions = conventions
         self.letters = Characters(conventions.alphabet)
-        self.vowels = frozenset(conventions.vowels)
+        self.vowels = Characters(conventions.vowels)
         self.elisions = conventions.elisions
         self._elided_before = frozenset(conventions.elided_before)
         self.adjacent_keys = _adjacent_keys(conventions.keyboard)
@@ -80,7 +80,6 @@ class Spelling:
         folds = {**bare, "'": "", "-": "", **conventions.folds}
         self._folds = {ord(letter): folded for letter, folded in folds.items()}
         self._marked = Characters([letter for letter, folded in folds.items() if letter != folded])
-        self._vowels = Characters(conventions.vowels)
         self._sounds = conventions.sounds
         longest_first = sorted(conventions.sounds, key=len, reverse=True)
         self._sound_pattern = re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
@@ -91,7 +90,7 @@ class Spelling:
 
     def elision_length(self, word: str) -> int:
         """2 for `l'école`, and 0 for a word with no elision."""
-        if self.elisions and not word.isalpha():
+        if self.elisions:
             cut = _APOSTROPHE.first_in(word) + 1
             if cut < len(word) and word_key(word[:cut]) in self.elisions:
                 return cut
@@ -145,7 +144,7 @@ class Spelling:
         """The first letter and the consonants: `tmrw` for `tomorrow`."""
         letters = StringWriter()
         for at in range(i64(len(word))):
-            if at == 0 or not self._vowels.has(ord(word[at])):
+            if at == 0 or not self.vowels.has(ord(word[at])):
                 letters.append(ord(word[at]))
         return squeeze(self.fold(letters.getvalue()))
 

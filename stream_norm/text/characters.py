@@ -1,9 +1,12 @@
-"""Sets of characters for the hot loops."""
+"""Characters in the compiled modules: sets of them, and their case."""
 
-from collections.abc import Iterable
-from typing import final
+from collections.abc import Callable, Iterable
+from typing import Final, final
 
 from mypy_extensions import i64
+
+# Compiled, `text.lower()` would end `ΟΔΟΣ` with the wrong sigma.
+lowered: Final[Callable[[str], str]] = str.lower
 
 
 @final

@@ -69,6 +69,14 @@ def plain_head(text: str, start: i64, end: i64) -> tuple[str, i64]:
     return (kind if is_tail else ""), cut
 
 
+def without_tail(chunk: str) -> str:
+    """All that `plain_head` could take for the head of a chunk that has a tail."""
+    end = len(chunk.removesuffix(":"))
+    while end > 0 and _TAIL.has(ord(chunk[end - 1])):
+        end -= 1
+    return chunk[:end]
+
+
 def _head(text: str, start: i64, end: i64) -> tuple[str, i64]:
     first = ord(text[start])
     if first == ord("@"):
@@ -82,8 +90,9 @@ def _head(text: str, start: i64, end: i64) -> tuple[str, i64]:
         return NUMBER, _DIGITS.end_of_run(text, start, end)
     elif isalpha(first) and first != ord("x") and first != ord("X"):  # xD is no word
         cut = _end_of_word(text, start, end, _JOINERS)
-        if cut + 8 < end and ord(text[cut]) == ord(":") and text[start : cut + 8] in _SHORTENER:
-            return URL, _CODE.end_of_run(text, cut + 8, end)
+        code = cut + len("://t.co/")
+        if code < end and ord(text[cut]) == ord(":") and text[start:code] in _SHORTENER:
+            return URL, _CODE.end_of_run(text, code, end)
         return WORD, cut
     return "", end
 

@@ -6,6 +6,7 @@ import pytest
 from lexicon_builder.mining.bertaglia import diacritical_symmetry, lexical_similarity
 from lexicon_builder.mining.pairs import Meanings
 from lexicon_builder.recipe import read_recipe
+from stream_norm.errors import SettingsError
 from stream_norm.pack.parameters import Affixes
 from stream_norm.pack.spelling import Spelling
 
@@ -16,6 +17,11 @@ RECIPES = Path(__file__).parents[2] / "conf" / "recipes"
 def test_recipe_is_valid_and_its_lists_exist(path):
     recipe = read_recipe(path)
     assert [one for one in recipe.exceptions + recipe.never if not one.exists()] == []
+
+
+def test_a_rewrite_must_keep_the_ends_of_the_word():
+    with pytest.raises(SettingsError, match=r"write \^ and \$ on both sides of \['g\$', ''\]"):
+        read_recipe(RECIPES / "en.toml", ['rewrites = [["g$", ""]]'])
 
 
 def test_diacritics_count_as_in_the_paper():

@@ -72,3 +72,8 @@ def test_a_word_that_is_listed_with_its_mark_is_not_parted_from_it(english, firs
     normalizer = Normalizer(english.pack, overrides={"foo": "one", "foo.": "two", "2.": "three"})
     normalizer.normalize(first)
     assert normalizer.normalize("foo foo. foo! 2.").text == "one two one! three"
+
+
+def test_a_listed_word_keeps_its_mark_with_any_apostrophe(english):
+    normalizer = Normalizer(english.pack, overrides={"foo'!": "one"})
+    assert normalizer.normalize("foo'! foo’! fooʼ!").text == "one one one"

@@ -108,3 +108,13 @@ def test_arguments_need_not_have_the_exact_type(english):
     assert normalizer.normalize_tokens(iter(["thx"])) == ["thanks"]
     with pytest.raises(SettingsError, match="'um' is blank"):
         Normalizer(english.pack, overrides={"um": " "})
+
+
+def test_a_greek_word_has_one_key_in_any_case(english):
+    normalizer = Normalizer(english.pack, overrides={"οδος": "street"})
+    assert normalizer.normalize("Οδος οδος ΟΔΟΣ").text == "Street street STREET"
+
+
+def test_the_letter_apostrophe_counts_as_an_apostrophe(load):
+    assert load("en").normalize("i donʼt know").edits == []
+    assert load("fr").normalize("je vais à lʼecole").text == "je vais à lʼécole"

@@ -49,3 +49,7 @@ def test_unsure_post_takes_the_default_or_is_only_masked(process):
 def test_few_noisy_words_do_not_overrule_the_default(process):
     assert process({"text": "im goin 2 da store"}, default_lang="en")[0]["lang"] == "en"
     assert process({"text": "ich hab keine zeit"}, default_lang="en")[0]["lang"] == "de"
+
+
+def test_greek_in_capitals_is_identified(process):
+    assert process({"text": "ΟΔΟΣ"})[0]["lang"] == "el"
