@@ -22,9 +22,9 @@ from stream_norm import Normalizer
 
 COMMAND = [str(Path(sys.executable).with_name("stream-norm")), "normalize"]
 STARTS = 5
-ROUNDS = 2
-# Holding every result at once would slow the library, through the garbage collector.
-BATCH_POSTS = 500
+ROUNDS = 3
+# Enough for the library to pause the garbage collector. Holding every result would slow it.
+BATCH_POSTS = 2_000
 
 
 def first_line_seconds(*options: str) -> float:

@@ -1,6 +1,7 @@
 """Posts per CPU second of the library, as a ratio to its peers in the same run.
 
 The posts are those that each recipe holds out. Each round loads the pack anew, so caches are cold.
+The last ratio is that of a second pass over the same posts, which no table of words could beat.
 """
 
 from statistics import median
@@ -14,23 +15,24 @@ from timing import call_seconds
 from stream_norm import Normalizer
 from stream_norm.pack.locations import shipped_languages
 
-ROUNDS = 3
+ROUNDS = 5
 
 
 def one_by_one(function, posts):
     return [function(post) for post in posts]
 
 
+def round_seconds(lang, posts):
+    """Those of NLTK, `normalize_batch`, `normalize`, and `normalize_batch` a second time."""
+    nltk = call_seconds(one_by_one, TweetTokenizer().tokenize, posts)
+    batch = call_seconds(Normalizer.load(lang).normalize_batch, posts)
+    normalizer = Normalizer.load(lang)
+    single = call_seconds(one_by_one, normalizer.normalize, posts)
+    return nltk, batch, single, call_seconds(normalizer.normalize_batch, posts)
+
+
 def rates(lang, posts):
-    """Those of NLTK, `normalize_batch` and `normalize`."""
-    rounds = [
-        (
-            call_seconds(one_by_one, TweetTokenizer().tokenize, posts),
-            call_seconds(Normalizer.load(lang).normalize_batch, posts),
-            call_seconds(one_by_one, Normalizer.load(lang).normalize, posts),
-        )
-        for _ in range(ROUNDS)
-    ]
+    rounds = [round_seconds(lang, posts) for _ in range(ROUNDS)]
     return [len(posts) / median(times) for times in zip(*rounds, strict=True)]
 
 
@@ -47,15 +49,16 @@ def main():
     parser.add_argument("languages", nargs="*", metavar="LANG")
     options = parser.parse_intermixed_args()
     print(f"\nPosts per CPU second, on held-out posts, with cold caches; the median of {ROUNDS}.")
-    print_heading("Language", "Posts", "NLTK", "`normalize_batch`", "Ratio", "`normalize`", "Ratio")
+    ours = "`normalize_batch`", "Ratio", "`normalize`", "Ratio", "Ratio, warm"
+    print_heading("Language", "Posts", "NLTK", *ours)
     english = None
     for lang in options.languages or shipped_languages():
         posts = held_out(options.data, lang)[:: round(1 / options.scale)]
-        nltk, batch, single = rates(lang, posts)
+        nltk, batch, single, warm = rates(lang, posts)
         cells = [
             cell for rate in (batch, single) for cell in (f"{rate:,.0f}", f"{rate / nltk:.2f}")
         ]
-        print_row(lang, f"{len(posts):,}", f"{nltk:,.0f}", *cells)
+        print_row(lang, f"{len(posts):,}", f"{nltk:,.0f}", *cells, f"{warm / nltk:.2f}")
         if lang == "en":
             english = posts, batch
     if english:

@@ -3,7 +3,7 @@
 Every trial reads the same distinct tweets from Apache Kafka, and kcat checks what it wrote. CPU
 time is that of the whole process, from when it has passed on one warm-up post in each partition
 until it has passed on the last tweet. Start-up CPU is shown apart, and a second ratio includes it.
-Needs Linux, Java, Maven and kcat.
+Each figure is the median of the rounds. Needs Linux, Java, Maven and kcat.
 """
 
 import subprocess
@@ -11,6 +11,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Callable
+from statistics import median
 from typing import NamedTuple
 
 import orjson
@@ -102,10 +103,18 @@ def measure(broker: str, trial: Trial, tweets: list[str]) -> Timing:
 def main() -> None:
     parser = option_parser(__doc__)
     parser.add_argument("-n", "--posts", type=int, default=100_000)
+    parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     tweets = read_tweets(options.data, round(options.posts * options.scale))
     with local_kafka() as broker:
-        timings = {trial: measure(broker, trial, tweets) for trial in TRIALS}
+        rounds = [
+            [measure(broker, one._replace(group=f"{one.group}{number}"), tweets) for one in TRIALS]
+            for number in range(options.rounds)
+        ]
+    timings = {
+        trial: Timing(*map(median, zip(*runs, strict=True)))
+        for trial, *runs in zip(TRIALS, *rounds, strict=True)
+    }
 
     ours, copying = timings[SIMPLE], timings[COPYING]
     print(f"\n{len(tweets):,} distinct tweets; kcat read each exactly once from every output.")
