@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from librt.vecs import append, vec
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from stream_norm.decoding.facts import starts_sentence_after
@@ -30,7 +30,7 @@ def case_cells(post: Post, edits: list[Edit | None], vocabulary: Vocabulary) -> 
     units = post.units
     count: i64 = len(units)
     places = _places(post)
-    traits, lacking = vec[i64](capacity=count), vec[i64](capacity=count)
+    traits, lacking = vec[i64]([0] * count), vec[i64]([0] * count)
     all_lacking: i64 = 0
     for number in range(count):
         unit, edit = units[number], edits[number]
@@ -38,15 +38,14 @@ def case_cells(post: Post, edits: list[Edit | None], vocabulary: Vocabulary) -> 
         if unit.is_word and edit is not None:
             row = vocabulary.traits(lowered(edit.to).split()[0])
         needed = places[number] <= _LAST_SENTENCE_START or trait(row, CASE_HABIT) == NOUN_HABIT
-        traits = append(traits, row)
-        lacking = append(lacking, i64(unit.is_word and unit.shape == LOWER and needed))
+        traits[number] = row
+        lacking[number] = i64(unit.is_word and unit.shape == LOWER and needed)
         all_lacking += lacking[number]
     style = _style(post, places)
-    cells = vec[i64](capacity=count)
+    cells = vec[i64]([-1] * count)
     for number in range(count):
         unit, habit = units[number], trait(traits[number], CASE_HABIT)
         if not unit.editable or (unit.shape == LOWER and _has_own_case(post, number, habit)):
-            cells = append(cells, -1)
             continue
         following: i64 = 0
         if number + 1 < count and units[number + 1].is_word:
@@ -58,7 +57,7 @@ def case_cells(post: Post, edits: list[Edit | None], vocabulary: Vocabulary) -> 
         cell = (unit.shape * DIMENSIONS[1] + places[number]) * DIMENSIONS[2] + habit
         cell = cell * DIMENSIONS[3] + (trait(traits[number - 1], NEXT_HABIT) if number else 0)
         cell = (cell * DIMENSIONS[4] + following) * DIMENSIONS[5] + style
-        cells = append(cells, cell * DIMENSIONS[6] + min(all_lacking - lacking[number], 2))
+        cells[number] = cell * DIMENSIONS[6] + min(all_lacking - lacking[number], 2)
     return cells
 
 
@@ -72,16 +71,14 @@ def _has_own_case(post: Post, number: i64, habit: i64) -> bool:
 def _places(post: Post) -> vec[i64]:
     """0 opens the post; 1 follows only its mentions; 2 to 5 follow a mark; 6 is inside."""
     units = post.units
-    places = vec[i64](capacity=len(units))
+    places = vec[i64]([_INSIDE] * len(units))
     opening = True
     for number in range(i64(len(units))):
         if opening:
-            places = append(places, min(number, 1))
+            places[number] = min(number, 1)
             opening = units[number].kind == USER or units[number].symbols == ":"
         elif starts_sentence_after(units[number - 1]):
-            places = append(places, _PLACES.get(units[number - 1].symbols, 5))
-        else:
-            places = append(places, _INSIDE)
+            places[number] = _PLACES.get(units[number - 1].symbols, 5)
     return places
 
 
