@@ -95,8 +95,7 @@ class Normalizer:
             return list(map(self.normalize, texts))
         finally:
             gc.enable()
-            if gc.get_count()[0] > gc.get_threshold()[0] > 0:
-                gc.collect(0)
+            gc.collect(0)
 
     def normalize_tokens(self, tokens: Iterable[str]) -> list[str]:
         """One result for each token, with no masking. The later tokens of a merge are empty."""

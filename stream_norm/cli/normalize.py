@@ -1,5 +1,6 @@
 """`stream-norm normalize`: files and pipes, without Kafka."""
 
+import os
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -83,6 +84,8 @@ def normalize(
 
     A bad line is reported with its number, the rest is processed, and the exit status is 1.
     """
+    # Normalizing does no linear algebra, and each idle thread would spin as numpy is imported.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from stream_norm.files.converter import Job
     from stream_norm.files.lines import open_lines
     from stream_norm.files.run import normalize_file

@@ -1,6 +1,5 @@
 """Normalizes one batch of a file at a time, and notes what was wrong with it."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -75,22 +74,13 @@ class Converter:
         )
         return self.normalizers.for_language(lang)
 
-    def normalize(self, entries: list[Entry]) -> list[Result]:
-        """A result for each entry. That of a bad entry is empty, so its text never gets out."""
-        results = [Result("", [])] * len(entries)
-        groups: defaultdict[Normalizer, list[int]] = defaultdict(list)
-        for index, entry in enumerate(entries):
-            if entry.problem or not entry.text:
-                continue
+    def normalize(self, entry: Entry) -> Result:
+        """The result of a bad entry is empty, so its text never gets out."""
+        if entry.text and not entry.problem:
             if len(entry.text) <= self._max_characters:
-                groups[self.normalizer_for(entry)].append(index)
-            else:
-                self.report(entry, too_long(entry.text, self._max_characters))
-        for normalizer, indexes in groups.items():
-            normalized = normalizer.normalize_batch([entries[index].text for index in indexes])
-            for index, result in zip(indexes, normalized, strict=True):
-                results[index] = result
-        return results
+                return self.normalizer_for(entry).normalize(entry.text)
+            self.report(entry, too_long(entry.text, self._max_characters))
+        return Result("", [])
 
 
 def _forced_language(tag: str | None, normalizers: Normalizers) -> str | None:

@@ -46,10 +46,10 @@ class CsvFormat:
         row = io.StringIO()
         # With any other terminator, some Python versions leave a lone CR unquoted.
         writer = csv.writer(row, delimiter=header.delimiter, lineterminator="\r\n")
-        for entry, result in zip(entries, converter.normalize(entries), strict=True):
+        for entry in entries:
             if cells := list(entry.cells):
                 if entry.text:
-                    cells[header.text] = _defuse(entry.text, result)
+                    cells[header.text] = _defuse(entry.text, converter.normalize(entry))
                 row.seek(0)
                 row.truncate()
                 writer.writerow(cells)

@@ -17,8 +17,8 @@ class TextFormat:
     def convert(self, entries: list[Entry], converter: Converter) -> bytes:
         # A decoded entity such as &#10; must not start a line.
         lines = [
-            result.text.replace("\n", " ").replace("\r", " ") + entry.after
-            for entry, result in zip(entries, converter.normalize(entries), strict=True)
+            converter.normalize(entry).text.replace("\n", " ").replace("\r", " ") + entry.after
+            for entry in entries
         ]
         return "".join(lines).encode()
 
