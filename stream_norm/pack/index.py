@@ -29,7 +29,8 @@ class Index:
         self.entries = entries
         self._bucket_mask: i64 = len(sizes) - 1
         self._starts: bytes = np.concatenate(([0], np.cumsum(sizes))).astype("<u4").tobytes()
-        self._entries: bytes = np.append(entries, 0).astype("<u4").tobytes()
+        # `find_all` reads one entry ahead.
+        self._entries: bytes = entries.astype("<u4").tobytes() + bytes(4)
 
     def find(self, key: str) -> list[str]:
         return self.find_all([key])
