@@ -8,8 +8,9 @@ from stream_norm.text.characters import Characters
 from stream_norm.text.tokens import EMOTICON, PUNCTUATION, SPACE, Token
 
 # A word that touches one of these may be only part of one: 'em, goin', beauti…, pre-, c++.
-_PARTIAL_BEFORE: Final = Characters("'’‘´`-_\\#@$%=+^")
-_PARTIAL_AFTER: Final = Characters("'’´`…-_\\@$%=+^")
+# U+0092 is what a wrong decoding makes of the apostrophe of Windows-1252.
+_PARTIAL_BEFORE: Final = Characters("'’‘´`-_\\#@$%=+^\x92")
+_PARTIAL_AFTER: Final = Characters("'’´`…-_\\@$%=+^\x92")
 # A lone letter or digit is a word only between such marks: not in `a)`, `m/s` or `[2]`.
 _OPENERS: Final = Characters('("“„«,.!?…')
 _CLOSERS: Final = Characters(',.!?;"”»…،؟')
@@ -38,4 +39,4 @@ def ends_word(kind: str, mark: i64, length: i64) -> bool:
 def _is_boundary(kind: str, mark: i64, length: i64, usual: Characters, partial: Characters) -> bool:
     if kind == PUNCTUATION:
         return not partial.has(mark) and (length > LONGEST_CLIPPED or usual.has(mark))
-    return kind in (SPACE, EMOTICON)
+    return kind == EMOTICON or (kind == SPACE and not partial.has(mark))

@@ -118,3 +118,8 @@ def test_a_greek_word_has_one_key_in_any_case(english):
 def test_the_letter_apostrophe_counts_as_an_apostrophe(load):
     assert load("en").normalize("i donʼt know").edits == []
     assert load("fr").normalize("je vais à lʼecole").text == "je vais à lʼécole"
+
+
+def test_a_wrongly_decoded_apostrophe_does_not_part_a_word(load):
+    assert load("en").normalize("I\x92ve learnt that").edits == []
+    assert load("fr").normalize("on dirait qu\x92une langue").edits == []
