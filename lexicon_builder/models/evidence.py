@@ -18,7 +18,7 @@ from stream_norm.candidates.features import Describer
 from stream_norm.candidates.generators import METHODS, Search, first_method, propose
 from stream_norm.candidates.unseen import LONGEST_WORD, SHORTLIST
 from stream_norm.pack.language_model import UNKNOWN
-from stream_norm.pack.spelling import shorten_runs
+from stream_norm.pack.spelling import has_digit, shorten_runs
 
 LABEL_FEATURES = [
     "gold uses",
@@ -155,7 +155,7 @@ class Evidence:
         size = _SHORTLIST if seen or listed else SHORTLIST + 1
         proposals = dict(self._describer.shortlist(word, generated, size))
         named = {text: first_method(bits) for text, bits in proposals.items()}
-        for method, pair in [] if any(map(str.isdigit, word)) else mined[:_MINED_PER_WORD]:
+        for method, pair in [] if has_digit(word) else mined[:_MINED_PER_WORD]:
             named.setdefault(pair.standard, method)
         named |= {text: "lexicon" for text in listed if text != word}
         return {text: generated.get(text, 0) for text in named}, list(named.values())

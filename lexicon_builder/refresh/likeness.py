@@ -4,7 +4,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
 from stream_norm.pack.pack import Pack
-from stream_norm.pack.spelling import squeeze
+from stream_norm.pack.spelling import has_digit, squeeze
 
 _SHORTLIST = 15
 # Digits that are written for their shape. Those written for their sound are in the pack's rules.
@@ -15,7 +15,7 @@ class Likeness:
     def __init__(self, pack: Pack, standards: list[str]) -> None:
         self._spelling = pack.spelling
         self._standards = standards
-        self._digits = [rule for rule in pack.noise.rewrites if any(map(str.isdigit, rule[0]))]
+        self._digits = [rule for rule in pack.noise.rewrites if has_digit(rule[0])]
         self._columns = list(zip(*map(self._keys, standards), strict=True))
 
     def look_alikes(self, noisy: str) -> set[str]:

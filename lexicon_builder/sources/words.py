@@ -20,7 +20,7 @@ from lexicon_builder.sources.texts import Texts, is_word
 from lexicon_builder.stages import cached, in_parallel, stamps
 from stream_norm.errors import SettingsError
 from stream_norm.pack.parameters import Affixes
-from stream_norm.pack.spelling import Spelling, word_key
+from stream_norm.pack.spelling import Spelling, has_digit, word_key
 
 # Safety: dictionaries accept `u`, `ya` and `cant`, which posts use far more than edited text does.
 _SUSPECT_LENGTH, _SUSPECT_POSTS, _SUSPECT_RATIO = 4, 20, 12
@@ -77,7 +77,7 @@ class Words:
         return is_word(key) and self.spelling.letters.occur_in(key) and "." not in key
 
     def _is_suspect(self, key: str) -> bool:
-        if any(map(str.isdigit, key)):
+        if has_digit(key):
             return True
         raw = self.raw.get(key, UNUSED)
         if raw.posts < _SUSPECT_POSTS or self.capital_share(key) > 0.5:

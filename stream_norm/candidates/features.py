@@ -5,9 +5,9 @@ from typing import Final, final
 from rapidfuzz.distance import OSA
 
 from stream_norm.candidates.channel import channel_cost
-from stream_norm.candidates.generators import METHODS, Search, has_digit
+from stream_norm.candidates.generators import METHODS, Search
 from stream_norm.candidates.morphology import Morphology
-from stream_norm.pack.spelling import shorten_runs
+from stream_norm.pack.spelling import has_digit, shorten_runs
 
 FEATURES: Final = [
     *METHODS,

@@ -7,7 +7,7 @@ from mypy_extensions import i64
 
 from stream_norm.pack.index import Index
 from stream_norm.pack.parameters import Noise
-from stream_norm.pack.spelling import Spelling, squeeze
+from stream_norm.pack.spelling import Spelling, has_digit, squeeze
 from stream_norm.text.hashing import Sieve, hash_of
 
 # Below this Zipf frequency, short words are mostly abbreviations that any word splits into.
@@ -139,10 +139,6 @@ GENERATORS: Final[dict[str, Generator]] = {
     "split": split,
 }
 METHODS: Final = list(GENERATORS)
-
-
-def has_digit(word: str) -> bool:
-    return not word.isalpha() and any(map(str.isdigit, word))
 
 
 def propose(word: str, search: Search, methods: list[str]) -> dict[str, int]:

@@ -61,10 +61,9 @@ class ChunkCache:
                     number: i64 = len(self._values)
                     self._texts.write(chunk)
                     self._values.append(value)
+                    entry = (mark << _PLACE_BITS | place) << _NUMBER_BITS | number
                     # Last, because other threads read without the lock.
-                    self._slots[slot ^ probe] = (
-                        mark << _PLACE_BITS | place
-                    ) << _NUMBER_BITS | number
+                    self._slots[slot ^ probe] = entry
                     break
 
     def _holds(self, place: i64, text: str, start: i64, end: i64) -> bool:
@@ -78,6 +77,5 @@ class ChunkCache:
 def _hashed(text: str, start: i64, end: i64) -> tuple[i64, i64]:
     """A chunk's first slot, and the mark that tells it from most others there."""
     hashed = hash_of(text, start, end)
-    return hashed >> (HASH_BITS - _SLOT_BITS), (hashed >> 24 & 0xFFFF) << _LENGTH_BITS | (
-        end - start
-    )
+    mark = (hashed >> 24 & 0xFFFF) << _LENGTH_BITS | (end - start)
+    return hashed >> (HASH_BITS - _SLOT_BITS), mark

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from stream_norm.decoding.context import ambiguous_units, posteriors
 from stream_norm.decoding.editor import Editor
 from stream_norm.decoding.unit import Unit
+from stream_norm.decoding.viterbi import best_of
 from stream_norm.text.edits import Edit
 
 
@@ -66,7 +67,7 @@ def _options(unit: Unit, edit: Edit | None, posterior: list[float] | None) -> li
     posterior = posterior or [reading.probability for reading in readings]
     # The likeliest reading is not chosen if it falls short of the minimum confidence.
     changed = edit is not None and edit.method != "case"
-    chosen = posterior.index(max(posterior)) if posterior and changed else 0
+    chosen = best_of(posterior) if posterior and changed else 0
     options = [
         Option(one.text, one.method or "keep", one.probability, posterior[number], number == chosen)
         for number, one in enumerate(readings)

@@ -30,9 +30,10 @@ def with_phrases(post: Post, source: Units, words: WordTypes) -> Post:
 
 def _phrase_at(post: Post, first: i64, words: WordTypes) -> tuple[WordType | None, i64]:
     keys = [post.key_at(first)]
-    for number in range(first + 1, min(first + words.longest_phrase(keys[0]), len(post.units))):
+    longest = min(words.longest_phrase(keys[0]), LONGEST_PHRASE)
+    for number in range(first + 1, min(first + longest, len(post.units))):
         gap = post.text[post.ends[number - 1] : post.starts[number]]
-        if not post.units[number].editable or gap != " " or len(keys) == LONGEST_PHRASE:
+        if not post.units[number].editable or gap != " ":
             break
         keys.append(post.key_at(number))
     for size in range(len(keys), 1, -1):

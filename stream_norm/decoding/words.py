@@ -144,12 +144,13 @@ class WordTypes:
 
     def get(self, key: str, capitalised: bool = False) -> WordType:
         traits = self._vocabulary.traits(key)
-        # Only words that are searched for or listed are cached. The rest are as quickly made again.
-        is_costly = (not capitalised) if traits == UNSEEN else self.is_listed(key)
+        has_entry = self._lexicon.holds(key)
+        # Only a search or an entry is worth caching. Other words are as quickly made again.
+        is_costly = (not capitalised) if traits == UNSEEN else has_entry
         word = self._cache.get(key) if is_costly else None
         if word is not None:
             return word
-        word = self._make(key, traits, self._candidates(key, traits, capitalised))
+        word = self._make(key, traits, self._candidates(key, traits, has_entry, capitalised))
         word.followers = self._followers.get(key)
         if is_costly and len(key) <= LONGEST_CACHED:
             if len(self._cache) >= CACHED_TYPES:
@@ -186,13 +187,15 @@ class WordTypes:
         key, full = elision + host, f"{spelling.elisions[elision]} "
         return self._make(key, UNSEEN, self._through(key, word, "split", full))
 
-    def _candidates(self, key: str, traits: i64, capitalised: bool) -> list[Candidate]:
+    def _candidates(
+        self, key: str, traits: i64, has_entry: bool, capitalised: bool
+    ) -> list[Candidate]:
         if key in self._overrides:
             standard = self._overrides[key]
             return [] if standard == key else [Candidate(standard, 1.0, "override")]
         if key in self.guards.expand:
             return [Candidate(self.guards.expand[key], RULE_PROBABILITY, "lexicon")]
-        if self._lexicon.holds(key):
+        if has_entry:
             found = self._lexicon.candidates(key)
             if self._guarded and trait(traits, STANDING) == STANDARD:
                 # Only a label may turn one correct word into another: `noting` is not `nothing`.

@@ -43,6 +43,10 @@ def lower_case(word: str) -> str:
     return lowered(word.replace("İ", "i"))
 
 
+def has_digit(word: str) -> bool:
+    return not word.isalpha() and any(map(str.isdigit, word))
+
+
 def squeeze(word: str) -> str:
     """Write each run of a letter once: `goood` gives `god`."""
     return _limit_runs(word, 1)
