@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import orjson
 from cluster import PARTITIONS, PATIENCE_SECONDS, cpu_seconds, local_kafka, running_workers
-from corpora import print_heading, print_row
+from corpora import held_out, print_heading, print_row
 from english_posts import read_tweets
 from events import full_tweet, simple_event, untagged_event
 from speed_options import option_parser
@@ -104,8 +104,16 @@ def main() -> None:
     parser = option_parser(__doc__)
     parser.add_argument("-n", "--posts", type=int, default=100_000)
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument(
+        "--held-out", action="store_true", help="only the posts that the pack was not built from"
+    )
     options = parser.parse_args()
-    tweets = read_tweets(options.data, round(options.posts * options.scale))
+    count = round(options.posts * options.scale)
+    tweets = (
+        held_out(options.data, "en")[:count]
+        if options.held_out
+        else read_tweets(options.data, count)
+    )
     with local_kafka() as broker:
         rounds = [
             [measure(broker, one._replace(group=f"{one.group}{number}"), tweets) for one in TRIALS]
