@@ -13,7 +13,7 @@ from unittest import mock
 from confluent_kafka import ConsumerGroupState
 from confluent_kafka.admin import AdminClient, NewTopic
 
-from stream_norm.service.process import WorkerProcess
+from stream_norm.service.clients.process import WorkerProcess
 
 HERE = Path(__file__).resolve().parent
 PARTITIONS = 6

@@ -13,8 +13,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from stream_norm.feeds.identifier import Identifier, telling_words
-from stream_norm.feeds.language_tags import language_code
+from stream_norm.languages.identifier import Identifier, telling_words
+from stream_norm.languages.tags import language_code
 
 LANGUAGES = ("en", "de", "fr", "pt", "ar", "es", "it")
 POSTS_PER_LANGUAGE = 1000

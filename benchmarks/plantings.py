@@ -6,8 +6,8 @@ from collections import Counter
 
 from stream_norm import Normalizer
 from stream_norm.candidates.generators import METHODS, Search, propose
-from stream_norm.decoding.words import WordTypes
 from stream_norm.pack.spelling import shorten_runs
+from stream_norm.words.word_types import WordTypes
 
 WORD = re.compile(r"(?<!\S)[a-z]{5,}(?=[ .,!?]|$)")
 # What writers do to a word: respell a sound, drop a letter, or decorate its end.

@@ -25,7 +25,7 @@ from lexicon_builder.refresh.changes import METHOD
 from lexicon_builder.sources.corpus import distinct_posts, held_out_limit
 from stream_norm import Normalizer
 from stream_norm.pack.pack import load_pack
-from stream_norm.service.process import WorkerProcess
+from stream_norm.service.clients.process import WorkerProcess
 
 ROOT = Path(__file__).resolve().parents[1]
 AUTHORS = 10_000

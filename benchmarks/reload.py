@@ -29,8 +29,8 @@ from worker import read_tweets
 
 from stream_norm.overrides.entries import lexicon_version
 from stream_norm.pack.manifest import read_manifest
+from stream_norm.service.clients.process import WorkerProcess
 from stream_norm.service.lexicons import fleet
-from stream_norm.service.process import WorkerProcess
 from stream_norm.settings import Settings
 
 ROOT = Path(__file__).resolve().parent.parent

@@ -17,7 +17,7 @@ PARTS = ("library", "worker", "latency", "command_line", "scaling")
 
 
 def describe_machine() -> str:
-    is_compiled = not import_module("stream_norm.decoding.editor").__file__.endswith(".py")
+    is_compiled = not import_module("stream_norm.editing.editor").__file__.endswith(".py")
     return (
         f"Python {platform.python_version()} on {platform.system()} {platform.machine()}, "
         f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}; "

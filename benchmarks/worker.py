@@ -21,7 +21,7 @@ from english_posts import read_tweets
 from events import full_tweet, simple_event, untagged_event
 from speed_options import option_parser
 
-from stream_norm.service.process import WorkerProcess
+from stream_norm.service.clients.process import WorkerProcess
 
 
 class Trial(NamedTuple):

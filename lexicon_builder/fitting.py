@@ -19,8 +19,8 @@ from lexicon_builder.sources.labels import GoldPost, changes
 from lexicon_builder.stages import step
 from lexicon_builder.study import RUN_TIME_TARGETS, Study
 from stream_norm.candidates.unseen import UnseenWords
-from stream_norm.decoding.casing import NOUN_HABIT
-from stream_norm.decoding.editor import Editor
+from stream_norm.editing.casing import NOUN_HABIT
+from stream_norm.editing.editor import Editor
 from stream_norm.normalizer import Normalizer
 from stream_norm.pack.guards import GuardLists
 from stream_norm.pack.lexicon import Candidate, make_lexicon

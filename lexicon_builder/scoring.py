@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from lexicon_builder.sources.labels import GoldPost
-from stream_norm.decoding.shapes import follow, shape_of
 from stream_norm.normalizer import Normalizer
 from stream_norm.pack.spelling import Spelling, word_key
 from stream_norm.text.edits import apply_to_tokens
+from stream_norm.text.shapes import follow, shape_of
 
 FOLDS = 5
 _CLOSING = re.compile(r"[.,!?;:)…،؟]+")

@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 import orjson
 
+from lexicon_builder.language.trigrams import Languages
+from lexicon_builder.language.vocabulary import make_vocabulary
 from lexicon_builder.mining.mined import Mined
 from lexicon_builder.mining.pairs import Pair
-from lexicon_builder.models.language import Languages
-from lexicon_builder.models.vocabulary import make_vocabulary
 from lexicon_builder.recipe import Recipe
 from lexicon_builder.sources.census import take_census
 from lexicon_builder.sources.labels import Labels, read_dictionaries
@@ -18,7 +18,7 @@ from lexicon_builder.sources.words import Words
 from lexicon_builder.stages import cached, step
 from stream_norm.candidates.generators import index_keys
 from stream_norm.candidates.morphology import Morphology
-from stream_norm.pack.index import Index, build_index
+from stream_norm.tables.index import Index, build_index
 
 # An unseen word is seldom a misspelling of a rarer word than these, and the index grows with them.
 RUN_TIME_TARGETS = 40_000

@@ -15,7 +15,7 @@ _HOMES = {
     "Masks": "text.masks",
     "Normalizer": "normalizer",
     "Result": "text.edits",
-    "app": "service.app",
+    "app": "service.worker.app",
     "apply_edits": "text.edits",
 }
 

@@ -7,15 +7,15 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any, Final
 
-from stream_norm.decoding.editor import Editor
-from stream_norm.decoding.explanation import Explanation, explain
-from stream_norm.decoding.shapes import LOWER
+from stream_norm.editing.editor import Editor
+from stream_norm.editing.explanation import Explanation, explain
 from stream_norm.errors import BadInputError, PackError, SettingsError
 from stream_norm.pack.guards import GuardLists
 from stream_norm.pack.locations import shipped_pack
 from stream_norm.pack.pack import Pack, load_pack
 from stream_norm.text.edits import Result, apply_to_tokens
 from stream_norm.text.masks import Masks
+from stream_norm.text.shapes import LOWER
 from stream_norm.text.tokens import Span
 
 MAX_CHARACTERS: Final = 100_000

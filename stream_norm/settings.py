@@ -11,8 +11,8 @@ from pydantic import AfterValidator, Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict
 
 from stream_norm.errors import SettingsError
-from stream_norm.feeds.language_tags import language_code
 from stream_norm.kafka_settings import KafkaSettings
+from stream_norm.languages.tags import language_code
 
 PREFIX: Final = "STREAM_NORM_"
 CONFIG_VARIABLE: Final = f"{PREFIX}CONFIG"

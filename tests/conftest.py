@@ -30,7 +30,7 @@ def broker(request, tmp_path_factory):
         with KafkaNode(tmp_path_factory.mktemp("kafka"), properties=properties) as node:
             yield node.address
     else:
-        from stream_norm.service.embedded_broker import embedded_broker
+        from stream_norm.service.clients.embedded_broker import embedded_broker
 
         with embedded_broker() as address:
             yield address

@@ -15,7 +15,7 @@ from lexicon_builder.refresh.state import locked
 from lexicon_builder.refresh.topic import Topic
 from lexicon_builder.sources.census import LEAST_POSTS
 from stream_norm.errors import BadInputError, SettingsError
-from stream_norm.feeds.language_tags import language_code
+from stream_norm.languages.tags import language_code
 from stream_norm.pack.manifest import read_manifest
 from stream_norm.service.errors import BrokerError, LexiconError
 from stream_norm.settings import load_settings

@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from lexicon_builder.models.context import aligned_gold
 from lexicon_builder.sources.labels import GoldPost
-from stream_norm.decoding.casing import DIMENSIONS, case_cells
-from stream_norm.decoding.editor import Editor
-from stream_norm.decoding.shapes import LOWER, MIXED, TITLE, UPPER, shape_of
+from stream_norm.editing.casing import DIMENSIONS, case_cells
+from stream_norm.editing.editor import Editor
 from stream_norm.pack.spelling import word_key
 from stream_norm.pack.vocabulary import Vocabulary
 from stream_norm.text.edits import Edit
+from stream_norm.text.shapes import LOWER, MIXED, TITLE, UPPER, shape_of
 
 _SHAPES = {"lower": LOWER, "title": TITLE, "upper": UPPER}
 _SETTINGS = {

@@ -11,13 +11,13 @@ from scipy.sparse import csr_array
 from lexicon_builder.models.softmax import Floats, fit_softmax
 from lexicon_builder.sources.labels import GoldPost, merged
 from stream_norm.decoding.context import ambiguous_units, neighbour_cues, symbols_near
-from stream_norm.decoding.editor import Editor
 from stream_norm.decoding.facts import FACTS, PostFacts
-from stream_norm.decoding.post import Post
 from stream_norm.decoding.viterbi import window_scores
+from stream_norm.editing.editor import Editor
 from stream_norm.pack.language_model import LanguageModel
 from stream_norm.pack.parameters import ContextWeights
 from stream_norm.pack.spelling import word_key
+from stream_norm.reading.post import Post
 
 STARTING_WEIGHTS = ContextWeights(1.0, 1.0, [0.0] * (2 * len(FACTS)))
 _DENSE = 2 + 2 * len(FACTS)

@@ -10,8 +10,8 @@ from lexicon_builder.sources.labels import GoldPost, Labels, changes
 from lexicon_builder.sources.texts import is_word
 from lexicon_builder.sources.words import Words
 from stream_norm.candidates.channel import slips
-from stream_norm.decoding.shapes import LOWER, follow, shape_of
 from stream_norm.pack.spelling import word_key
+from stream_norm.text.shapes import LOWER, follow, shape_of
 
 # Noise comes in bursts: half of the posts have none, and the others up to 4 times the mean.
 _CAREFUL_SHARE, _MOST_NOISE = 0.5, 4.0

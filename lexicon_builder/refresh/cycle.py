@@ -20,10 +20,10 @@ from lexicon_builder.refresh.topic import Topic
 from lexicon_builder.sources.labels import GoldPost, read_norm
 from lexicon_builder.stages import step
 from stream_norm.errors import BadInputError, PackError, SettingsError
-from stream_norm.feeds.local_lexicons import local_overrides
 from stream_norm.pack.language_model import LanguageModel
 from stream_norm.pack.manifest import read_manifest
 from stream_norm.pack.pack import LANGUAGE_MODEL, load_pack
+from stream_norm.pipeline.local_lexicons import local_overrides
 from stream_norm.service.errors import LexiconError
 from stream_norm.service.lexicons.fleet import current_pack, publish_pack
 from stream_norm.settings import Settings

@@ -11,7 +11,7 @@ import orjson
 
 from lexicon_builder.refresh.intake import Intake
 from stream_norm.errors import BadInputError
-from stream_norm.feeds.posts import Item, Post
+from stream_norm.feeds.items import FeedPost, Item
 from stream_norm.files.csv_header import read_header
 from stream_norm.files.csv_rows import read_rows
 from stream_norm.files.lines import LineReader, open_lines
@@ -75,7 +75,7 @@ class Files:
                 yield entry.number, BadInputError(entry.problem)
             elif entry.text.strip():
                 is_event = name == Format.JSONL or (name is None and _is_object(entry.text))
-                yield entry.number, entry.text.encode() if is_event else Post(None, entry.text)
+                yield entry.number, entry.text.encode() if is_event else FeedPost(None, entry.text)
 
     def _rows(self, reader: LineReader) -> Iterator[tuple[int, Item]]:
         settings = self.settings
@@ -101,7 +101,10 @@ class Files:
                 row = dict(zip(names, cells, strict=False))
                 row |= {name.casefold(): cell for name, cell in row.items()}
                 tag = row.get(settings.lang_field)
-                yield number, Post(row.get(settings.id_field), cells[header.text], tag, None, row)
+                yield (
+                    number,
+                    FeedPost(row.get(settings.id_field), cells[header.text], tag, None, row),
+                )
 
 
 def _is_object(text: str) -> bool:

@@ -3,14 +3,14 @@
 from collections import Counter
 from enum import StrEnum
 
-from lexicon_builder.refresh.authors import author_of
 from lexicon_builder.refresh.options import Options
 from lexicon_builder.refresh.window import RecentPost, Window
 from stream_norm.errors import BadInputError
-from stream_norm.feeds.language import decide_language
-from stream_norm.feeds.pipeline import Pipeline
-from stream_norm.feeds.posts import Delete, Item
+from stream_norm.feeds.envelopes import author_of
+from stream_norm.feeds.items import Delete, Item
+from stream_norm.languages.choice import decide_language
 from stream_norm.normalizer import Normalizer
+from stream_norm.pipeline.pipeline import Pipeline
 from stream_norm.settings import Settings
 from stream_norm.text.masks import Masks
 

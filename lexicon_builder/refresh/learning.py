@@ -15,8 +15,8 @@ from lexicon_builder.refresh.uses import Uses, find_uses
 from lexicon_builder.sources.census import take_census
 from lexicon_builder.sources.texts import Texts, as_symbols
 from lexicon_builder.stages import step
-from stream_norm.decoding.words import WordTypes
 from stream_norm.pack.pack import Pack
+from stream_norm.words.word_types import WordTypes
 
 
 class Refusal(NamedTuple):

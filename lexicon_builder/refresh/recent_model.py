@@ -3,7 +3,7 @@
 from collections import Counter
 from pathlib import Path
 
-from lexicon_builder.models.kneser_ney import write_arpa
+from lexicon_builder.language.kneser_ney import write_arpa
 from lexicon_builder.refresh.window import RecentPost
 from lexicon_builder.sources.texts import as_symbols
 from stream_norm.normalizer import Normalizer

@@ -9,11 +9,11 @@ from aiokafka.errors import KafkaError
 
 from lexicon_builder.refresh.intake import Intake
 from lexicon_builder.refresh.options import Options
-from stream_norm.feeds.posts import Delete
-from stream_norm.service.cluster import connection_options, ensure_topics
+from stream_norm.feeds.items import Delete
 from stream_norm.service.errors import BrokerError
-from stream_norm.service.faust_hooks import patch_aiokafka
-from stream_norm.service.reader import open_reader
+from stream_norm.service.kafka.cluster import connection_options, ensure_topics
+from stream_norm.service.kafka.patches import patch_aiokafka
+from stream_norm.service.kafka.reader import open_reader
 from stream_norm.settings import Settings
 
 # aiokafka would otherwise wait for ever for a broker that has gone.

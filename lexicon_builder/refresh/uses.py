@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from lexicon_builder.refresh.window import RecentPost
 from stream_norm.decoding.viterbi import REACH
-from stream_norm.decoding.words import WordTypes
 from stream_norm.pack.language_model import END, START
 from stream_norm.pack.spelling import word_key
+from stream_norm.words.word_types import WordTypes
 
 # These bound the work for a word. More contexts no longer move their mean.
 _MOST_AUTHORS, _CONTEXTS_PER_AUTHOR = 60, 4

@@ -9,8 +9,8 @@ import orjson
 
 from lexicon_builder.sources.texts import Texts, is_word
 from lexicon_builder.stages import cached, in_parallel
-from stream_norm.decoding.shapes import LOWER, UPPER, shape_of
 from stream_norm.pack.spelling import word_key
+from stream_norm.text.shapes import LOWER, UPPER, shape_of
 
 # A word that only raw posts supply may be private to a few people unless this many posts have it.
 LEAST_POSTS = 3

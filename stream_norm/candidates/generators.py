@@ -5,10 +5,10 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from stream_norm.pack.index import Index
 from stream_norm.pack.parameters import Noise
 from stream_norm.pack.spelling import Spelling, has_digit, squeeze
-from stream_norm.text.hashing import Sieve, hash_of
+from stream_norm.tables.hashing import Sieve, hash_of
+from stream_norm.tables.index import Index
 
 # Below this Zipf frequency, short words are mostly abbreviations that any word splits into.
 _SHORT_PART_FREQUENCY: Final = 5.5

@@ -25,8 +25,8 @@ def list_(everything: EverythingOption = False) -> None:
     """Print the dead letters that await a replay, as JSON lines. They hold unmasked posts."""
     import asyncio
 
-    from stream_norm.service.dead_letters import list_letters
-    from stream_norm.service.display import as_listing
+    from stream_norm.service.clients.dead_letters import list_letters
+    from stream_norm.service.clients.display import as_listing
     from stream_norm.settings import load_settings
 
     def show(letter: Any) -> None:
@@ -43,7 +43,7 @@ def replay(everything: EverythingOption = False) -> None:
     """
     import asyncio
 
-    from stream_norm.service.dead_letters import replay_letters
+    from stream_norm.service.clients.dead_letters import replay_letters
     from stream_norm.settings import load_settings
 
     passed_over = 0

@@ -9,9 +9,9 @@ from stream_norm.cli.feed import ColumnOption, EncodingOption, FormatOption, Lan
 from stream_norm.errors import BadInputError
 
 if TYPE_CHECKING:
-    from stream_norm.service.demo_run import Outcome
-    from stream_norm.service.file_events import EventFile
-    from stream_norm.service.publisher import Event
+    from stream_norm.service.clients.demo_run import Outcome
+    from stream_norm.service.clients.file_events import EventFile
+    from stream_norm.service.clients.publisher import Event
     from stream_norm.settings import Settings
 
 SAMPLE_POSTS: Final = Path(__file__).with_name("sample_posts.jsonl")
@@ -30,8 +30,8 @@ def demo(
     limit: Annotated[int, typer.Option(min=1, max=5000, help="The most posts to send.")] = 100,
 ) -> None:
     """Send posts through the real worker on an embedded broker, and show them before and after."""
-    from stream_norm.service.demo_run import run_demo
-    from stream_norm.service.file_events import EventFile
+    from stream_norm.service.clients.demo_run import run_demo
+    from stream_norm.service.clients.file_events import EventFile
     from stream_norm.settings import load_settings
 
     settings = load_settings()
@@ -44,7 +44,7 @@ def demo(
 
 
 def _first_events(source: "EventFile", settings: "Settings", limit: int) -> list["Event"]:
-    from stream_norm.service.file_events import read_events
+    from stream_norm.service.clients.file_events import read_events
 
     taken: list[Event] = []
     size = 0
@@ -61,14 +61,14 @@ def _first_events(source: "EventFile", settings: "Settings", limit: int) -> list
 
 
 def _show(outcomes: list["Outcome"], settings: "Settings") -> None:
-    from stream_norm.feeds.pipeline import Pipeline
-    from stream_norm.feeds.posts import Post
-    from stream_norm.service.display import as_text, visible
+    from stream_norm.feeds.items import FeedPost
+    from stream_norm.pipeline.pipeline import Pipeline
+    from stream_norm.service.clients.display import as_text, visible
 
     pipeline = Pipeline(settings)
     for event, records in outcomes:
         try:
-            texts = [item.text for item in pipeline.read(event.value) if isinstance(item, Post)]
+            texts = [item.text for item in pipeline.read(event.value) if isinstance(item, FeedPost)]
         except BadInputError:
             texts = []
         for text in texts or [event.value.decode()]:

@@ -27,11 +27,11 @@ def explain(
     from rich.console import Console
     from rich.table import Table
 
-    from stream_norm.feeds.identifier import Identifier
-    from stream_norm.feeds.language import decide_language
-    from stream_norm.feeds.normalizers import Normalizers
     from stream_norm.feeds.parsing import decode
-    from stream_norm.service.display import visible
+    from stream_norm.languages.choice import decide_language
+    from stream_norm.languages.identifier import Identifier
+    from stream_norm.pipeline.normalizers import Normalizers
+    from stream_norm.service.clients.display import visible
     from stream_norm.settings import load_settings
 
     settings = load_settings() if guards is None else load_settings(guards=guards)

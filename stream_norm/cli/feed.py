@@ -43,8 +43,8 @@ def feed(
 
     A bad line is reported with its number, the rest is sent, and the exit status is 1.
     """
-    from stream_norm.service.file_events import EventFile, read_events
-    from stream_norm.service.publisher import open_publisher
+    from stream_norm.service.clients.file_events import EventFile, read_events
+    from stream_norm.service.clients.publisher import open_publisher
     from stream_norm.settings import load_settings
 
     # Failures are reported in one line instead.

@@ -96,7 +96,7 @@ def list_fleet(
     """Show the published packs and overrides, and the version that each worker runs."""
     import orjson
 
-    from stream_norm.service.display import visible
+    from stream_norm.service.clients.display import visible
     from stream_norm.service.lexicons.fleet import read_state
     from stream_norm.service.lexicons.listing import as_fields, as_lines
 
@@ -144,7 +144,7 @@ def _settings() -> "Settings":
 
 
 def _language(settings: "Settings", tag: str | None) -> str:
-    from stream_norm.feeds.language_tags import language_code
+    from stream_norm.languages.tags import language_code
 
     return (settings.default_lang or "en") if tag is None else language_code(tag) or tag
 

@@ -11,7 +11,7 @@ import typer
 from stream_norm.errors import SettingsError
 
 if TYPE_CHECKING:
-    from stream_norm.files.entries import FileFormat
+    from stream_norm.files.converter import FileFormat
     from stream_norm.settings import Settings
 
 EXAMPLES: Final = """Examples:

@@ -27,8 +27,8 @@ def tail(
     """Print the records of the output topic as they arrive, until Ctrl-C."""
     import asyncio
 
-    from stream_norm.service.display import as_json, as_text
-    from stream_norm.service.reader import open_reader
+    from stream_norm.service.clients.display import as_json, as_text
+    from stream_norm.service.kafka.reader import open_reader
     from stream_norm.settings import load_settings
 
     # Failures are reported in one line instead.

@@ -3,10 +3,10 @@
 from mypy_extensions import i64
 
 from stream_norm.decoding.facts import PostFacts
-from stream_norm.decoding.post import Post
 from stream_norm.decoding.viterbi import REACH, Slot, decode
-from stream_norm.decoding.words import WordTypes
 from stream_norm.pack.language_model import END, START
+from stream_norm.reading.post import Post
+from stream_norm.words.word_types import WordTypes
 
 
 def ambiguous_units(post: Post) -> list[int]:

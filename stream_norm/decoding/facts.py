@@ -4,9 +4,9 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from stream_norm.decoding.post import Post
-from stream_norm.decoding.shapes import LOWER, TITLE, UPPER
-from stream_norm.decoding.unit import NO_UNIT, Unit
+from stream_norm.reading.post import Post
+from stream_norm.reading.unit import NO_UNIT, Unit
+from stream_norm.text.shapes import LOWER, TITLE, UPPER
 from stream_norm.text.tokens import NUMBER
 
 FACTS: Final = [

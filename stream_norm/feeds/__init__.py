@@ -1,1 +1,1 @@
-"""Reading the events of social feeds and writing output records."""
+"""What the feeds send, a module for each, and the records that go out."""

@@ -3,10 +3,12 @@
 from typing import Final
 
 from stream_norm.errors import BadInputError
-from stream_norm.feeds.posts import (
+from stream_norm.feeds.items import (
     Event,
+    Feed,
+    FeedPost,
     Item,
-    Post,
+    Page,
     object_at,
     objects_at,
     read_delete,
@@ -22,7 +24,11 @@ _FEATURE_KINDS: Final = {
 }
 
 
-def read_jetstream(event: Event) -> list[Item]:
+def _recognises(event: Event) -> bool:
+    return "did" in event and "kind" in event
+
+
+def _read(event: Event, _: Page) -> list[Item]:
     commit = object_at(event, "commit")
     if event["kind"] == "commit" and "collection" not in commit:
         raise BadInputError("the Bluesky commit names no collection")
@@ -36,7 +42,9 @@ def read_jetstream(event: Event) -> list[Item]:
     record = object_at(commit, "record")
     text = read_text(record.get("text"), "commit.record.text")
     spans = _facet_spans(text, objects_at(record, "facets")) if "facets" in record else ()
-    return [Post(read_id(uri), text, record.get("langs"), record.get("createdAt"), event, spans)]
+    return [
+        FeedPost(read_id(uri), text, record.get("langs"), record.get("createdAt"), event, spans)
+    ]
 
 
 def _facet_spans(text: str, facets: list[Event]) -> list[Span]:
@@ -73,3 +81,6 @@ def _byte_ranges(facets: list[Event]) -> list[tuple[int, int, str]]:
 
 def _is_inside_character(encoded: bytes, offset: int) -> bool:
     return offset < len(encoded) and encoded[offset] & 0b1100_0000 == 0b1000_0000
+
+
+FEED: Final = Feed(_recognises, _read, ("did",))

@@ -1,11 +1,22 @@
-"""Recognises which feed an event comes from, by its fields."""
+"""The table of feeds, and reading an event by the feed that recognises it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from typing import Final
 
 from stream_norm.errors import BadInputError
 from stream_norm.feeds import bluesky, mastodon, twitter
-from stream_norm.feeds.field_paths import FieldPaths
-from stream_norm.feeds.posts import Event, Item, object_at, read_delete
+from stream_norm.feeds.field_paths import FieldPaths, value_at
+from stream_norm.feeds.items import Feed, FeedPost, Item, Page, page_of, read_delete
+
+# The first that recognises an event reads it. X takes any event with a `text` field.
+FEEDS: Final[list[Feed]] = [
+    mastodon.FEED,
+    twitter.FEED,
+    bluesky.FEED,
+]
+# Where events of no known feed usually name their author.
+_AUTHOR_PATHS: Final = ("user.id", "author.id", "user_id", "author", "user", "username")
+_NO_PAGE: Final = Page({})
 
 
 class EnvelopeReader:
@@ -17,47 +28,43 @@ class EnvelopeReader:
 
     def read(self, event: object) -> Sequence[Item]:
         if isinstance(event, list):
-            return self._read_page(event, {})
-        return self._read_object(event, {}, may_nest=True)
+            return self._read_page(event, _NO_PAGE)
+        return self._read_object(event, _NO_PAGE, may_nest=True)
 
-    def _read_object(
-        self, event: object, included: Mapping[str, Event], *, may_nest: bool
-    ) -> Sequence[Item]:
+    def _read_object(self, event: object, page: Page, *, may_nest: bool) -> Sequence[Item]:
         if not isinstance(event, dict):
             raise BadInputError("the event is not a JSON object")
         if event.get("deleted") is True:
             return [read_delete(self._paths.read_id(event))]
         if self._paths_are_set and (post := self._paths.read(event)):
             return [post]
-        # A status may have a `text` field too, so this comes first.
-        if "content" in event and ("account" in event or "spoiler_text" in event):
-            return [mastodon.read_status(event)]
-        if "text" in event or "full_text" in event:
-            return [twitter.read_tweet(event, included)]
-        if "did" in event and "kind" in event:
-            return bluesky.read_jetstream(event)
-        if "delete" in event:
-            return twitter.read_delete_notice(object_at(event, "delete"))
-        if "event" in event and ("stream" in event or isinstance(event.get("payload"), str)):
-            return mastodon.read_stream_event(event)
-        if may_nest:
-            data = event.get("data", event.get("statuses"))
+        for feed in FEEDS:
+            if feed.recognises(event):
+                return feed.read(event, page)
+        if may_nest and (data := page_of(event)) is not None:
             if isinstance(data, list):
-                return self._read_page(data, twitter.included_tweets(event))
-            if isinstance(data, dict):
-                return self._read_object(data, twitter.included_tweets(event), may_nest=False)
-        if twitter.is_notice(event):
-            return []
+                return self._read_page(data, Page(event))
+            return self._read_object(data, Page(event), may_nest=False)
         raise BadInputError(
             f"the event has no {self._paths.text!r} field and is of no known feed; "
             "set text_field to the path of its text"
         )
 
-    def _read_page(self, page: list[object], included: Mapping[str, Event]) -> list[Item]:
+    def _read_page(self, events: list[object], page: Page) -> list[Item]:
         items: list[Item] = []
-        for event in page:
+        for event in events:
             try:
-                items.extend(self._read_object(event, included, may_nest=False))
+                items.extend(self._read_object(event, page, may_nest=False))
             except BadInputError as error:
                 items.append(error)
         return items
+
+
+def author_of(post: FeedPost, path: str | None = None) -> str | None:
+    """The author at `path`, or else wherever a feed names one."""
+    usual = [*[one for feed in FEEDS for one in feed.author_paths], *_AUTHOR_PATHS]
+    for one in [path] if path else usual:
+        value = value_at(post.source, one)
+        if type(value) in (str, int) and (name := str(value).strip().casefold()):
+            return name
+    return None

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from stream_norm.feeds.posts import Event, Post, read_id, read_text
+from stream_norm.feeds.items import Event, FeedPost, read_id, read_text
 
 
 def value_at(event: object, path: str) -> object:
@@ -28,12 +28,12 @@ class FieldPaths(NamedTuple):
     lang: str = "lang"
     created_at: str = "created_at"
 
-    def read(self, event: Event) -> Post | None:
+    def read(self, event: Event) -> FeedPost | None:
         """The post, or None if the event has nothing at the text's path."""
         text = value_at(event, self.text)
         if text is None:
             return None
-        return Post(
+        return FeedPost(
             self.read_id(event),
             read_text(text, self.text),
             value_at(event, self.lang),

@@ -1,20 +1,47 @@
 """Mastodon: statuses, and the events of its streaming API."""
 
+from typing import Final
+
 from stream_norm.errors import BadInputError
+from stream_norm.feeds.items import (
+    Event,
+    Feed,
+    FeedPost,
+    Item,
+    Page,
+    object_at,
+    read_delete,
+    read_id,
+    read_text,
+)
 from stream_norm.feeds.parsing import parse_exactly
-from stream_norm.feeds.posts import Event, Item, Post, object_at, read_delete, read_id, read_text
 from stream_norm.feeds.status_html import html_to_text
 
 
-def read_status(status: Event) -> Post:
+def _recognises(event: Event) -> bool:
+    if _is_status(event):
+        return True
+    is_streamed = "event" in event and ("stream" in event or isinstance(event.get("payload"), str))
+    return is_streamed and "text" not in event
+
+
+def _is_status(event: Event) -> bool:
+    return "content" in event and ("account" in event or "spoiler_text" in event)
+
+
+def _read(event: Event, _: Page) -> list[Item]:
+    return [_read_status(event)] if _is_status(event) else _read_stream_event(event)
+
+
+def _read_status(status: Event) -> FeedPost:
     """Read a status. A boost keeps its own id and time, and takes the boosted text."""
     written = object_at(status, "reblog") or status
     text, spans = html_to_text(read_text(written.get("content"), "content"))
     post_id = read_id(status.get("id"))
-    return Post(post_id, text, written.get("language"), status.get("created_at"), status, spans)
+    return FeedPost(post_id, text, written.get("language"), status.get("created_at"), status, spans)
 
 
-def read_stream_event(event: Event) -> list[Item]:
+def _read_stream_event(event: Event) -> list[Item]:
     payload = event.get("payload")
     if event["event"] == "delete":
         return [read_delete(payload)]
@@ -23,4 +50,8 @@ def read_stream_event(event: Event) -> list[Item]:
     status = parse_exactly(payload) if isinstance(payload, str) else payload
     if not isinstance(status, dict):
         raise BadInputError("the payload of the Mastodon event is not a status")
-    return [read_status(status)]
+    return [_read_status(status)]
+
+
+# An account's id holds on one server only.
+FEED: Final = Feed(_recognises, _read, ("account.uri", "account.url", "account.id"))

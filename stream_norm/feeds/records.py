@@ -5,7 +5,7 @@ from typing import Any, Final
 import orjson
 
 from stream_norm.errors import BadInputError
-from stream_norm.feeds.posts import Delete, Post
+from stream_norm.feeds.items import Delete, FeedPost
 from stream_norm.text.edits import Result
 
 SCHEMA: Final = 1
@@ -16,7 +16,7 @@ def delete_record(delete: Delete) -> bytes:
 
 
 def post_record(
-    post: Post, lang: str, lexicon: str | None, result: Result, passed: dict[str, object] | None
+    post: FeedPost, lang: str, lexicon: str | None, result: Result, passed: dict[str, object] | None
 ) -> bytes:
     edits = []
     for start, end, kind, original, to, method, confidence, polarity in result.edits:

@@ -1,15 +1,19 @@
 """X (Twitter), API v1.1 and v2. The simple event is read as a tweet with few fields."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Final
 
-from stream_norm.feeds.posts import (
+from stream_norm.feeds.items import (
     Delete,
     Event,
-    Post,
+    Feed,
+    FeedPost,
+    Item,
+    Page,
     object_at,
     objects_at,
+    page_of,
     read_delete,
     read_id,
     read_text,
@@ -24,7 +28,19 @@ _NOTICE: Final = re.compile(
 _RETWEET_PREFIX: Final = re.compile(r"RT @\w+: ")
 
 
-def read_tweet(tweet: Event, included: Mapping[str, Event]) -> Post:
+def _recognises(event: Event) -> bool:
+    if "text" in event or "full_text" in event or "delete" in event:
+        return True
+    return page_of(event) is None and _is_notice(event)
+
+
+def _read(event: Event, page: Page) -> Sequence[Item]:
+    if "text" in event or "full_text" in event:
+        return [_read_tweet(event, page.included)]
+    return _read_delete_notice(object_at(event, "delete")) if "delete" in event else []
+
+
+def _read_tweet(tweet: Event, included: Mapping[str, Event]) -> FeedPost:
     """Read a tweet. `included` holds the other tweets of a v2 response, by id."""
     text = read_text(_full_text(tweet), "text")
     if text.startswith("RT @") and (prefix := _RETWEET_PREFIX.match(text)):
@@ -32,10 +48,10 @@ def read_tweet(tweet: Event, included: Mapping[str, Event]) -> Post:
         if isinstance(original, str):
             text = prefix[0] + original
     post_id = read_id(tweet.get("id_str") or tweet.get("id"))
-    return Post(post_id, text, tweet.get("lang"), tweet.get("created_at"), tweet)
+    return FeedPost(post_id, text, tweet.get("lang"), tweet.get("created_at"), tweet)
 
 
-def read_delete_notice(notice: Event) -> list[Delete]:
+def _read_delete_notice(notice: Event) -> list[Delete]:
     """Read the object in a `delete` field. An undone like or direct message gives nothing."""
     if "favorite" in notice or "direct_message" in notice:
         return []
@@ -43,7 +59,7 @@ def read_delete_notice(notice: Event) -> list[Delete]:
     return [read_delete(tweet.get("id_str") or tweet.get("id"))]
 
 
-def is_notice(event: Event) -> bool:
+def _is_notice(event: Event) -> bool:
     """Whether this is a stream notice, a like or follow, an API error or an empty page."""
     if len(event) == 1 and _NOTICE.fullmatch(next(iter(event))):
         return True
@@ -52,11 +68,6 @@ def is_notice(event: Event) -> bool:
     if "id" in event:
         return False
     return bool(objects_at(event, "errors")) or object_at(event, "meta").get("result_count") == 0
-
-
-def included_tweets(response: Event) -> dict[str, Event]:
-    tweets = objects_at(object_at(response, "includes"), "tweets")
-    return {str(tweet.get("id")): tweet for tweet in tweets}
 
 
 def _full_text(tweet: Event) -> object:
@@ -74,3 +85,6 @@ def _retweeted(tweet: Event, included: Mapping[str, Event]) -> Event:
             # twarc's flattened tweets carry the original inside the reference.
             return included.get(str(reference.get("id")), reference)
     return object_at(tweet, "retweeted_status")
+
+
+FEED: Final = Feed(_recognises, _read, ("author_id", "user.id_str"))

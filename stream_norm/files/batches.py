@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Final
 
-from stream_norm.feeds.identifier import Identifier
-from stream_norm.feeds.language_tags import UNDETERMINED
-from stream_norm.files.converter import Batch
-from stream_norm.files.entries import Entry, FileFormat
+from stream_norm.files.converter import Batch, FileFormat
+from stream_norm.files.entries import Entry
 from stream_norm.files.lines import LineReader
+from stream_norm.languages.identifier import Identifier
+from stream_norm.languages.tags import UNDETERMINED
 
 _SAMPLED_POSTS: Final = 200
 _LAST_RESORT: Final = "en"

@@ -1,16 +1,17 @@
 """Normalizes one batch of a file at a time, and notes what was wrong with it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from stream_norm.errors import SettingsError
-from stream_norm.feeds.language import decide_language
-from stream_norm.feeds.language_tags import language_code
-from stream_norm.feeds.normalizers import Normalizers
-from stream_norm.feeds.pipeline import Pipeline
-from stream_norm.files.entries import Entry, FileFormat
+from stream_norm.files.entries import Entry
+from stream_norm.files.lines import LineReader
+from stream_norm.languages.choice import decide_language
+from stream_norm.languages.tags import language_code
 from stream_norm.normalizer import Normalizer, too_long
+from stream_norm.pipeline.normalizers import Normalizers
+from stream_norm.pipeline.pipeline import Pipeline
 from stream_norm.settings import Settings
 from stream_norm.text.edits import Result
 
@@ -21,6 +22,17 @@ class Job(NamedTuple):
     settings: Settings
     lang: str | None = None
     pack: Path | None = None
+
+
+class FileFormat(Protocol):
+    """`read` runs in the main process, and never holds an entry back for more input.
+
+    Its groups may be iterated, and `convert` may run, in another process, on copies.
+    """
+
+    def read(self, reader: LineReader) -> Iterator[Iterable[Entry]]: ...
+
+    def convert(self, entries: list[Entry], converter: "Converter") -> bytes: ...
 
 
 class Batch(NamedTuple):

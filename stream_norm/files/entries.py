@@ -1,15 +1,12 @@
-"""The interface of a file format: it reads entries, and turns batches of them into output."""
+"""Entries, which are what a format reads, and the groups that they travel in."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any, Final, NamedTuple, Protocol
+from typing import Any, Final, NamedTuple
 
 from stream_norm.errors import BadInputError
 from stream_norm.files.lines import Block, LineReader
-
-if TYPE_CHECKING:
-    from stream_norm.files.converter import Converter
 
 # Large enough to hide the cost of handing a group to another process.
 _GROUP_ENTRIES: Final = 1000
@@ -32,17 +29,6 @@ class Entry(NamedTuple):
 
 # Takes all the fields as one tuple, and is faster than Entry's own constructor.
 new_entry: Final[Callable[[tuple[object, ...]], Entry]] = partial(tuple.__new__, Entry)
-
-
-class FileFormat(Protocol):
-    """`read` runs in the main process, and never holds an entry back for more input.
-
-    Its groups may be iterated, and `convert` may run, in another process, on copies.
-    """
-
-    def read(self, reader: LineReader) -> Iterator[Iterable[Entry]]: ...
-
-    def convert(self, entries: list[Entry], converter: "Converter") -> bytes: ...
 
 
 @dataclass(frozen=True)

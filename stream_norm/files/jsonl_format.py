@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Final
 
 from stream_norm.errors import BadInputError
-from stream_norm.feeds.pipeline import BadPageError
 from stream_norm.files.converter import Converter
 from stream_norm.files.entries import BlockEntries, Entry, new_entry
 from stream_norm.files.lines import Block, LineReader, lines_of
+from stream_norm.pipeline.pipeline import BadPageError
 
 _INDENTED: Final = "this JSON spans lines; put each event on one line, as `jq -c` does"
 

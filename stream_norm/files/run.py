@@ -7,8 +7,7 @@ from contextlib import contextmanager
 from typing import Final
 
 from stream_norm.files.batches import PrevailingLanguage, read_batches
-from stream_norm.files.converter import Converted, Converter, Job
-from stream_norm.files.entries import FileFormat
+from stream_norm.files.converter import Converted, Converter, FileFormat, Job
 from stream_norm.files.jsonl_format import JsonLinesFormat
 from stream_norm.files.lines import LineReader
 from stream_norm.files.progress import show_progress

@@ -7,11 +7,11 @@ from typing import Final
 
 import orjson
 
-from stream_norm.decoding.phrases import LONGEST_PHRASE
 from stream_norm.errors import StreamNormError
 from stream_norm.normalizer import Normalizer
 from stream_norm.pack.pack import Pack
 from stream_norm.pack.spelling import plain_form, word_key
+from stream_norm.reading.phrases import LONGEST_PHRASE
 from stream_norm.text.tokenizer import tokenize
 from stream_norm.text.tokens import EMAIL, EMOTICON, TAG, URL, USER
 

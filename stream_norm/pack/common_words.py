@@ -8,7 +8,7 @@ from librt.strings import read_u32_le
 from mypy_extensions import i64
 from numpy.typing import NDArray
 
-from stream_norm.text.hashing import HASH_BITS, hash_of
+from stream_norm.tables.hashing import HASH_BITS, hash_of
 
 # Each adds about 5 bytes to a pack, and German has room for about this many.
 _MOST_WORDS: Final = 200_000

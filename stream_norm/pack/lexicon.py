@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Final, NamedTuple, final
 
-from stream_norm.text.hashing import Sieve, hash_of
+from stream_norm.tables.hashing import Sieve, hash_of
 
 
 class Candidate(NamedTuple):

@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 
 from stream_norm.pack.common_words import CommonWords
 from stream_norm.pack.guards import GuardLists
-from stream_norm.pack.index import Index
 from stream_norm.pack.language_model import LanguageModel
 from stream_norm.pack.lexicon import Lexicon, read_lexicon
 from stream_norm.pack.manifest import read_manifest
 from stream_norm.pack.parameters import Affixes, ContextWeights, Conventions, Noise
 from stream_norm.pack.spelling import Spelling
 from stream_norm.pack.vocabulary import Vocabulary
+from stream_norm.tables.index import Index
 
 LANGUAGE_MODEL: Final = "language.kenlm"
 LEXICON: Final = "lexicon.tsv.gz"

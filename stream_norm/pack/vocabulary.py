@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from stream_norm.pack.common_words import ABSENT, CommonWords, make_common_words
 from stream_norm.pack.language_model import UNKNOWN
-from stream_norm.text.hashing import hash_of
+from stream_norm.tables.hashing import hash_of
 
 # The columns of the table of traits.
 STANDING: Final = 0  # STANDARD, VARIANT, or 0

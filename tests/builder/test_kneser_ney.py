@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from lexicon_builder.models.kneser_ney import write_arpa
+from lexicon_builder.language.kneser_ney import write_arpa
 from stream_norm.pack.language_model import LanguageModel
 
 WORDS = [f"w{number}" for number in range(30)]

@@ -5,10 +5,10 @@ from random import Random
 import pytest
 
 from stream_norm import Normalizer
-from stream_norm.decoding.chunk_cache import ChunkCache, _hashed
-from stream_norm.decoding.unit import Unit
 from stream_norm.pack.common_words import ABSENT, make_common_words
-from stream_norm.text.hashing import Sieve, hash_of
+from stream_norm.reading.unit import Unit
+from stream_norm.tables.chunk_cache import ChunkCache, _hashed
+from stream_norm.tables.hashing import Sieve, hash_of
 
 # Found by search. They agree in all the bits of their hashes that the cache keeps.
 ALIKE = ("rgarnpok", "wfiimaxg")

@@ -6,9 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stream_norm import Normalizer, apply_edits
-from stream_norm.decoding import chunk_cache, words
 from stream_norm.pack.locations import shipped_languages
+from stream_norm.tables import chunk_cache
 from stream_norm.text.tokens import Span
+from stream_norm.words import word_types
 
 WORDS = """
 u U c 2 ur Ur im goin b/c w/ sooo Tomorow tomorow thsnk zzqx d00d ﬁ İ ß ǅ ŉ
@@ -67,7 +68,7 @@ def test_result_does_not_depend_on_earlier_posts(load, lang):
 def test_full_caches_change_no_result(english):
     posts = random_posts(50)
     before = english.normalize_batch(posts)
-    many = max(chunk_cache.CACHED_CHUNKS, words.CACHED_TYPES) + 1
+    many = max(chunk_cache.CACHED_CHUNKS, word_types.CACHED_TYPES) + 1
     for start in range(0, many, 5_000):
         english.normalize(" ".join(f"Qz{number}" for number in range(start, start + 5_000)))
     assert english.normalize_batch(posts) == before

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from lexicon_builder.models.kneser_ney import write_arpa
+from lexicon_builder.language.kneser_ney import write_arpa
 from stream_norm.decoding.viterbi import Slot, decode
 from stream_norm.pack.language_model import LanguageModel
 

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from stream_norm.feeds.pipeline import Pipeline
+from stream_norm.pipeline.pipeline import Pipeline
 from stream_norm.settings import Settings
 from tests.service.harness import PATIENCE_SECONDS, Harness
 

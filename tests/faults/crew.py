@@ -7,7 +7,7 @@ from collections import Counter
 from contextlib import suppress
 from http.client import HTTPException
 
-from stream_norm.service.process import WorkerProcess
+from stream_norm.service.clients.process import WorkerProcess
 from tests.faults.waiting import wait_for
 from tests.service.web_client import ask, web_address
 

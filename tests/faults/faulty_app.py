@@ -6,7 +6,7 @@ With COMMIT_EARLY set, a fetch's offsets may be committed before its output is a
 import os
 
 from stream_norm import Normalizer, app
-from stream_norm.service.faust_hooks import TP, _Consumer
+from stream_norm.service.worker.faust_hooks import TP, _Consumer
 from tests.faults.marks import POISON
 
 __all__ = ["app"]

@@ -15,7 +15,7 @@ import orjson
 from confluent_kafka import Producer
 
 from stream_norm.pack.locations import shipped_languages
-from stream_norm.service.process import WorkerProcess
+from stream_norm.service.clients.process import WorkerProcess
 from tests.faults.cluster import Cluster
 from tests.faults.waiting import PATIENCE_SECONDS, RunError, wait_for
 from tests.faults.workplace import enter_workplace

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from stream_norm.feeds.pipeline import Pipeline
+from stream_norm.pipeline.pipeline import Pipeline
 from stream_norm.settings import Settings
 
 

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from stream_norm.feeds.bluesky import read_jetstream
+from stream_norm.feeds.envelopes import EnvelopeReader
+from stream_norm.feeds.field_paths import FieldPaths
 
 
 def commit(record=None, *, did="did:plc:writer", collection="app.bsky.feed.post"):
@@ -58,7 +59,7 @@ def test_other_events_are_skipped(process, event):
 )
 def test_any_facets_give_ordered_spans_over_every_character_they_touch(text, ranges):
     facets = [facet(start, end, "link") for start, end in ranges]
-    [post] = read_jetstream(commit({"text": text, "facets": facets}))
+    [post] = EnvelopeReader(FieldPaths()).read(commit({"text": text, "facets": facets}))
     owners = [index for index, character in enumerate(text) for _ in character.encode()]
     touched = {
         owner

@@ -1,7 +1,7 @@
 import pytest
 
 from stream_norm.errors import BadInputError
-from stream_norm.feeds.pipeline import Pipeline
+from stream_norm.pipeline.pipeline import Pipeline
 from stream_norm.settings import Settings
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import stream_norm
 from stream_norm.errors import BadInputError, PackError
-from stream_norm.feeds.pipeline import BadPageError, Pipeline
+from stream_norm.pipeline.pipeline import BadPageError, Pipeline
 from stream_norm.settings import Settings
 
 ENGLISH_PACK = Path(stream_norm.__file__).parent / "packs/en"

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from stream_norm.feeds.normalizers import Normalizers
 from stream_norm.overrides.entries import OverrideError
 from stream_norm.overrides.file import read_overrides
 from stream_norm.pack.locations import shipped_pack
 from stream_norm.pack.pack import load_pack
+from stream_norm.pipeline.normalizers import Normalizers
 from stream_norm.settings import Settings
 
 

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import orjson
 
+from stream_norm.service.clients.publisher import Event, open_publisher
 from stream_norm.service.lexicons.fleet import read_state, roll_back
-from stream_norm.service.publisher import Event, open_publisher
 from stream_norm.settings import load_settings
 from tests.refresh.feed import NOISY, events, posts_with
 

@@ -12,7 +12,7 @@ from unittest import mock
 from confluent_kafka import Consumer, KafkaError, Producer, TopicPartition
 from confluent_kafka.admin import AdminClient, NewTopic
 
-from stream_norm.service.process import WorkerProcess
+from stream_norm.service.clients.process import WorkerProcess
 from tests.service.web_client import web_address
 
 HERE = Path(__file__).resolve().parent

@@ -16,8 +16,8 @@ from aiokafka.protocol.produce import ProduceRequest
 from mode.utils.queues import ThrowableQueue
 
 from stream_norm.errors import BadInputError
-from stream_norm.feeds.pipeline import BadPageError, Pipeline
-from stream_norm.service.agent import create_app
+from stream_norm.pipeline.pipeline import BadPageError, Pipeline
+from stream_norm.service.worker.agent import create_app
 from stream_norm.settings import load_settings
 
 FAULTS = Path(os.environ["FAULT_FOLDER"])

@@ -15,7 +15,7 @@ from typer.testing import CliRunner
 from stream_norm.cli.main import app
 from stream_norm.pack.locations import shipped_pack
 from stream_norm.pack.manifest import read_manifest
-from stream_norm.service.embedded_broker import embedded_broker
+from stream_norm.service.clients.embedded_broker import embedded_broker
 from stream_norm.service.errors import BrokerError
 from stream_norm.service.lexicons import fleet, releases
 from stream_norm.service.lexicons.messages import Release, Upload, WorkerStatus, Write

@@ -7,8 +7,8 @@ import socket
 import pytest
 
 from stream_norm import Normalizer
-from stream_norm.feeds.pipeline import Pipeline
-from stream_norm.service.embedded_broker import embedded_broker
+from stream_norm.pipeline.pipeline import Pipeline
+from stream_norm.service.clients.embedded_broker import embedded_broker
 from stream_norm.service.monitoring.explainer import BusyError, Explainer
 from stream_norm.service.monitoring.tally import Tally
 from stream_norm.settings import Settings

@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 from stream_norm.kafka_settings import KafkaSettings
 from stream_norm.service.monitoring.counts import Counts
-from stream_norm.service.relay import Relay
+from stream_norm.service.worker.relay import Relay
 
 
 async def test_a_fetch_with_huge_outputs_is_sent_in_parts_and_in_order():

@@ -6,8 +6,8 @@ import pytest
 from confluent_kafka import Consumer
 
 from stream_norm.errors import SettingsError
-from stream_norm.service.cluster import connection_options, ensure_topics
 from stream_norm.service.errors import AccessError, BrokerUnreachableError
+from stream_norm.service.kafka.cluster import connection_options, ensure_topics
 from stream_norm.settings import Settings, load_settings
 from tests.service.harness import Harness, wait_for
 from tests.service.secure_kafka import KEY_PASSWORD, PASSWORD, USER, secure_kafka

@@ -8,7 +8,7 @@ import pytest
 from pydantic import ValidationError
 
 from stream_norm.kafka_settings import KafkaSettings
-from stream_norm.service.embedded_broker import embedded_broker
+from stream_norm.service.clients.embedded_broker import embedded_broker
 from tests.local_kafka.launcher import KafkaNode, free_port
 from tests.service.harness import Harness, values, wait_for
 

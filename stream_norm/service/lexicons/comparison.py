@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from stream_norm.feeds.local_lexicons import pack_folders
 from stream_norm.pack.manifest import read_manifest
 from stream_norm.pack.pack import Pack
+from stream_norm.pipeline.local_lexicons import pack_folders
 from stream_norm.service.errors import LexiconError
 from stream_norm.service.lexicons.fleet import fetch_release, read_state
 from stream_norm.service.lexicons.validation import load_checked

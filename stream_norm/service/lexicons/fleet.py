@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TypeVar
 
 from stream_norm.errors import PackError, SettingsError
-from stream_norm.feeds.local_lexicons import local_overrides, pack_folders
 from stream_norm.overrides.entries import (
     NEVER_MATCHES,
     OverrideError,
@@ -19,6 +18,7 @@ from stream_norm.overrides.entries import (
 )
 from stream_norm.pack.pack import load_pack
 from stream_norm.pack.spelling import word_key
+from stream_norm.pipeline.local_lexicons import local_overrides, pack_folders
 from stream_norm.service.errors import LexiconError, MissingTopicError
 from stream_norm.service.lexicons.messages import Override, Release
 from stream_norm.service.lexicons.releases import clear_away, download, load_release, upload

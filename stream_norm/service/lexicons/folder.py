@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from stream_norm.errors import PackError, StreamNormError
-from stream_norm.feeds.local_lexicons import local_overrides, override_languages, pack_folders
 from stream_norm.pack.locations import MANIFEST
 from stream_norm.pack.manifest import read_manifest
 from stream_norm.pack.pack import Pack
+from stream_norm.pipeline.local_lexicons import local_overrides, override_languages, pack_folders
 from stream_norm.service.lexicons.validation import load_checked
 
 

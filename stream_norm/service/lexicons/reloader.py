@@ -13,10 +13,10 @@ from contextlib import suppress
 from typing import Final
 
 from stream_norm.errors import StreamNormError
-from stream_norm.feeds.local_lexicons import warn_of_idle_overrides
-from stream_norm.feeds.normalizers import Normalizers, make_normalizer
 from stream_norm.normalizer import Normalizer
 from stream_norm.overrides.entries import lexicon_version
+from stream_norm.pipeline.local_lexicons import warn_of_idle_overrides
+from stream_norm.pipeline.normalizers import Normalizers, make_normalizer
 from stream_norm.service.errors import BrokerError, MissingTopicError
 from stream_norm.service.lexicons.folder import LocalLexicons, read_folder
 from stream_norm.service.lexicons.presence import Presence

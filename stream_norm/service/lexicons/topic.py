@@ -12,8 +12,8 @@ from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 from aiokafka.errors import KafkaError, OffsetOutOfRangeError
 
 from stream_norm.kafka_settings import KafkaSettings
-from stream_norm.service.cluster import connection_options, ensure_topics
 from stream_norm.service.errors import BrokerError
+from stream_norm.service.kafka.cluster import connection_options, ensure_topics
 from stream_norm.service.lexicons.messages import CONTROL_PARTITION, Write
 from stream_norm.service.lexicons.state import FleetState
 

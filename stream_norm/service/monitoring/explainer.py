@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Final
 
 from stream_norm.errors import BadInputError
-from stream_norm.feeds.language import decide_language
-from stream_norm.feeds.pipeline import Pipeline
+from stream_norm.languages.choice import decide_language
+from stream_norm.pipeline.pipeline import Pipeline
 
 # Compiled code keeps the GIL, so a thread alone would not protect the stream from a long text.
 LONGEST_TEXT: Final = 2000

@@ -8,7 +8,7 @@ from collections import deque
 from itertools import count
 from typing import Any, Final
 
-from stream_norm.feeds.pipeline import Pipeline
+from stream_norm.pipeline.pipeline import Pipeline
 from stream_norm.service.lexicons.reloader import Reloader
 from stream_norm.service.monitoring.counts import Counts
 from stream_norm.service.monitoring.explainer import Explainer

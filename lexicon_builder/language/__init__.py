@@ -1,0 +1,1 @@
+"""The language model and the table of words, which are learned without gold."""

@@ -1,0 +1,1 @@
+"""From the chosen readings to edits, and the reasons for them."""

@@ -1,0 +1,112 @@
+"""From a post to its edits."""
+
+from collections.abc import Mapping, Sequence
+from typing import final
+
+from mypy_extensions import i64
+
+from stream_norm.decoding.context import ambiguous_units, posteriors
+from stream_norm.decoding.viterbi import best_of
+from stream_norm.editing.casing import case_cells, recased
+from stream_norm.pack.pack import Pack
+from stream_norm.reading.phrases import with_phrases
+from stream_norm.reading.post import Post
+from stream_norm.reading.reader import Reader
+from stream_norm.reading.symbols import freeze_symbols
+from stream_norm.reading.unit_maker import UnitMaker
+from stream_norm.text.edits import Edit, Result, apply_edits, new_edit, new_result
+from stream_norm.text.masks import Masks
+from stream_norm.text.shapes import UPPER
+from stream_norm.text.tokens import WORD, Span
+from stream_norm.words.word_types import WordTypes
+
+
+@final
+class Editor:
+    def __init__(
+        self,
+        pack: Pack | None,
+        masks: Masks,
+        guards: bool,
+        overrides: Mapping[str, str],
+        min_confidence: float,
+        romanize: bool,
+    ) -> None:
+        self.words = None if pack is None else WordTypes(pack, guards, overrides)
+        self._units = UnitMaker(self.words, masks, min_confidence, romanize)
+        self._reader = Reader(self._units)
+        self._min_confidence = min_confidence
+        # For each cell, the shape to restore and its probability in per cent.
+        self._casing = b"" if pack is None else pack.casing.tobytes()
+
+    def read_text(self, text: str, spans: Sequence[Span]) -> Post:
+        return self._joined(self._reader.read_text(text, spans))
+
+    def read_tokens(self, tokens: list[str]) -> Post:
+        return self._joined(self._reader.read_tokens(tokens))
+
+    def _joined(self, post: Post) -> Post:
+        if self.words is not None:
+            if post.has_brief:
+                freeze_symbols(post, self._units, self.words)
+            if post.may_have_phrase:
+                return with_phrases(post, self._units, self.words)
+        return post
+
+    def normalize(self, text: str, spans: Sequence[Span]) -> Result:
+        edits = self.edits(self.read_text(text, spans))
+        return new_result((apply_edits(text, edits) if edits else text, edits))
+
+    def edits(self, post: Post) -> list[Edit]:
+        placed: list[Edit] = []
+        decided = self._decided(post) if post.is_ambiguous or self._casing else None
+        units = post.units
+        for number in range(i64(len(units))):
+            edit = units[number].edit if decided is None else decided[number]
+            if edit is not None:
+                start, end = post.starts[number], post.ends[number]
+                _, _, kind, original, to, method, confidence, polarity = edit
+                # `etc` may become `etc.`, but `etc.` must not become `etc..`.
+                if kind == WORD and to.endswith(".") and post.text.startswith(".", end):
+                    to = to[:-1]
+                    if to == original:
+                        continue
+                placed.append(
+                    new_edit((start, end, kind, original, to, method, confidence, polarity))
+                )
+        return placed
+
+    def _decided(self, post: Post) -> list[Edit | None]:
+        """The edit of each unit in its context, without its offsets."""
+        edits = [unit.edit for unit in post.units]
+        words = self.words
+        if words is not None:
+            if post.is_ambiguous and (ambiguous := ambiguous_units(post)):
+                for slot, posterior in enumerate(posteriors(post, ambiguous, words)):
+                    edits[ambiguous[slot]] = self._choose(post, ambiguous[slot], posterior)
+            if self._casing:
+                self._restore_case(post, edits, words)
+        return edits
+
+    def _choose(self, post: Post, number: i64, posterior: list[float]) -> Edit | None:
+        choice = best_of(posterior)
+        unit = post.units[number]
+        if choice == 0 or unit.word is None:
+            return None
+        text, shape = post.text_at(number), unit.shape
+        # `U` and `2` have no case of their own to follow in `LOVE U 2`.
+        if len(text) == 1 and not text.islower():
+            near = post.shapes_near(number)
+            if near and all(other == UPPER for other in near):
+                shape = UPPER
+        return self._units.word_edit(text, shape, unit.word.readings[choice], posterior[choice])
+
+    def _restore_case(self, post: Post, edits: list[Edit | None], words: WordTypes) -> None:
+        cells = case_cells(post, edits, words.pack.vocabulary)
+        for number in range(i64(len(cells))):
+            cell = cells[number]
+            if cell >= 0 and self._casing[2 * cell + 1]:
+                confidence = self._casing[2 * cell + 1] / 100
+                if confidence >= self._min_confidence and not words.is_kept(post.key_at(number)):
+                    shape = self._casing[2 * cell]
+                    edits[number] = recased(post, number, edits[number], shape, confidence)

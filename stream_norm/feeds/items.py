@@ -1,0 +1,101 @@
+"""What an envelope holds, whichever feed it came from."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import Any, NamedTuple, TypeAlias
+
+from stream_norm.errors import BadInputError
+from stream_norm.feeds.parsing import InexactNumberError
+from stream_norm.text.tokens import Span
+
+Event: TypeAlias = dict[str, Any]
+
+
+@dataclass(slots=True)
+class FeedPost:
+    """A post. `tags` is the feed's language field as it came; `source` is the post's object."""
+
+    id: str | None
+    text: str
+    tags: object = None
+    created_at: object = None
+    source: Event | None = None
+    spans: Sequence[Span] = ()
+
+
+@dataclass(slots=True)
+class Delete:
+    """A notice that a post was deleted."""
+
+    id: str
+
+
+# A page holds an error in the place of each item that cannot be read.
+Item: TypeAlias = FeedPost | Delete | BadInputError
+
+
+class Page:
+    """The response that an event came in, which may carry the posts that it refers to."""
+
+    def __init__(self, response: Event) -> None:
+        carried = objects_at(object_at(response, "includes"), "tweets")
+        self.included = {str(post.get("id")): post for post in carried}
+
+
+class Feed(NamedTuple):
+    """`read` gives nothing for an event with no post. `author_paths` start at a post's source."""
+
+    recognises: Callable[[Event], bool]
+    read: Callable[[Event, Page], Sequence[Item]]
+    # Ids come before names, which their owner can change from post to post.
+    author_paths: tuple[str, ...]
+
+
+def read_id(value: object) -> str | None:
+    """An id as an exact string, or None where there is none."""
+    if isinstance(value, str):
+        # A Bluesky URI holds the author.
+        return sha256(value.encode()).hexdigest()[:32] if value.startswith("at://") else value
+    if value is None:
+        return None
+    if type(value) is int:
+        return str(value)
+    if isinstance(value, float):
+        # pandas writes 12 as 12.0, which is exact up to this size.
+        if value.is_integer() and abs(value) < 2**53:
+            return str(int(value))
+        raise InexactNumberError("the id is not an exact integer; write it as a string")
+    raise BadInputError("the id is neither a string nor a number")
+
+
+def read_delete(value: object) -> Delete:
+    if post_id := read_id(value):
+        return Delete(post_id)
+    raise BadInputError("the delete notice names no post")
+
+
+def read_text(value: object, field: str) -> str:
+    if isinstance(value, str):
+        return value
+    raise BadInputError(
+        f"the field {field!r} is {'missing or null' if value is None else 'not a string'}"
+    )
+
+
+def object_at(event: Event, name: str) -> Event:
+    """The object in a field; an empty one if the field is missing or holds something else."""
+    value = event.get(name)
+    return value if isinstance(value, dict) else {}
+
+
+def objects_at(event: Event, name: str) -> list[Event]:
+    """The objects in a field that holds an array."""
+    value = event.get(name)
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def page_of(event: Event) -> object:
+    """The array of events, or the one event, that a response wraps; else None."""
+    data = event.get("data", event.get("statuses"))
+    return data if isinstance(data, list | dict) else None

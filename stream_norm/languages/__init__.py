@@ -1,0 +1,1 @@
+"""Deciding the language of a post."""

@@ -1,0 +1,94 @@
+"""The choice of a normalizer for each language."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Final
+
+from stream_norm.normalizer import Normalizer
+from stream_norm.overrides.entries import lexicon_version
+from stream_norm.pack.pack import Pack, load_pack
+from stream_norm.pipeline.local_lexicons import (
+    local_overrides,
+    pack_folders,
+    warn_of_idle_overrides,
+)
+from stream_norm.settings import Settings
+from stream_norm.text.masks import PRESETS, Masks
+
+_MASK_WORDS: Final = {"keep": None, "remove": ""}
+
+
+class Normalizers:
+    """One normalizer per language that has a pack, loaded on first use; the rest only mask.
+
+    `pack` is a folder that serves its language ahead of `lexicon_dir` and the shipped packs.
+    """
+
+    def __init__(self, settings: Settings, pack: Path | None = None) -> None:
+        self._settings = settings
+        self._masking_only = Normalizer(
+            None, masks=masks_from(settings), max_characters=settings.max_characters
+        )
+        self._folders = pack_folders(settings.lexicon_dir)
+        self._loaded: dict[str, Normalizer] = {}
+        self.pack_language: str | None = None
+        if pack is not None:
+            loaded = load_pack(pack)
+            self.pack_language = loaded.lang
+            self._loaded[loaded.lang] = self._with_overrides(loaded.lang, loaded)
+        warn_of_idle_overrides(settings.lexicon_dir, self.languages)
+
+    @property
+    def languages(self) -> list[str]:
+        """The languages that have a pack."""
+        return sorted({*self._folders, *self._loaded})
+
+    def for_language(self, lang: str) -> Normalizer:
+        normalizer = self._loaded.get(lang)
+        if normalizer is None:
+            if lang not in self._folders:
+                return self._masking_only
+            pack = load_pack(self._folders[lang])
+            normalizer = self._loaded[lang] = self._with_overrides(lang, pack)
+        return normalizer
+
+    def preload(self) -> None:
+        for lang in self._folders:
+            self.for_language(lang)
+
+    def replace(self, normalizers: Mapping[str, Normalizer]) -> None:
+        """From now on serve these and no others."""
+        self._folders, self._loaded = {}, dict(normalizers)
+
+    def _with_overrides(self, lang: str, pack: Pack) -> Normalizer:
+        overrides = local_overrides(self._settings.lexicon_dir, lang, pack)
+        return make_normalizer(self._settings, pack, overrides)
+
+
+def make_normalizer(settings: Settings, pack: Pack, overrides: Mapping[str, str]) -> Normalizer:
+    """A normalizer whose version names the overrides too."""
+    normalizer = Normalizer(
+        pack,
+        overrides=overrides,
+        guards=settings.guards,
+        masks=masks_from(settings),
+        min_confidence=settings.min_confidence,
+        max_characters=settings.max_characters,
+        romanize=settings.romanize,
+    )
+    normalizer.version = lexicon_version(pack.version, overrides)
+    return normalizer
+
+
+def masks_from(settings: Settings) -> Masks:
+    """The preset, with each mask that has a setting of its own replaced."""
+    chosen = {
+        "user": settings.mask_user,
+        "url": settings.mask_url,
+        "email": settings.mask_email,
+        "emoticon": settings.mask_emoticon,
+    }
+    changes = {
+        kind: _MASK_WORDS.get(text, text) for kind, text in chosen.items() if text is not None
+    }
+    return PRESETS[settings.mask_preset]._replace(**changes)

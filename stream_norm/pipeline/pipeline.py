@@ -1,0 +1,114 @@
+"""From the bytes of one event to the bytes of its output records."""
+
+from collections.abc import Callable, Sequence
+
+from stream_norm.errors import BadInputError
+from stream_norm.feeds.envelopes import EnvelopeReader
+from stream_norm.feeds.field_paths import FieldPaths, value_at
+from stream_norm.feeds.items import Delete, FeedPost, Item
+from stream_norm.feeds.parsing import (
+    InexactNumberError,
+    decode,
+    may_be_rounded,
+    parse,
+    parse_exactly,
+)
+from stream_norm.feeds.records import delete_record, post_record
+from stream_norm.languages.choice import decide_language
+from stream_norm.languages.identifier import Identifier
+from stream_norm.normalizer import Normalizer
+from stream_norm.pipeline.normalizers import Normalizers
+from stream_norm.settings import Settings
+from stream_norm.text.edits import Result
+
+
+class BadPageError(BadInputError):
+    """Some items of a page are bad. `records` holds the output of all the others."""
+
+    def __init__(self, message: str, records: list[bytes]) -> None:
+        super().__init__(message)
+        self.records = records
+
+
+class Pipeline:
+    """Reads an event, decides its language, normalizes it and writes its records."""
+
+    def __init__(self, settings: Settings, normalizers: Normalizers | None = None) -> None:
+        self.normalizers = normalizers or Normalizers(settings)
+        self.identifier = Identifier()
+        self.observer: Callable[[Normalizer, str, Result], None] | None = None
+        self._envelopes = EnvelopeReader(
+            FieldPaths(
+                settings.text_field,
+                settings.id_field,
+                settings.lang_field,
+                settings.created_at_field,
+            )
+        )
+        self._is_plain_text = settings.input_format == "text"
+        self._max_record_bytes = settings.max_record_bytes
+        self._default_lang = settings.default_lang
+        self._pass_through = settings.pass_through
+
+    def preload(self) -> None:
+        """Load every pack and the identifier now, rather than on first use."""
+        self.normalizers.preload()
+        self.identifier.preload()
+
+    def process(self, value: bytes) -> list[bytes]:
+        """One record for a post or a delete, several for a page, none for an event to skip."""
+        items = self.read(value)
+        if len(items) == 1:
+            return [self._record(items[0])]
+        records = []
+        problems = []
+        for number, item in enumerate(items, 1):
+            try:
+                records.append(self._record(item))
+            except BadInputError as error:
+                problems.append(f"item {number}: {error}")
+        if problems:
+            summary = f"{len(problems)} of the page's {len(items)} items cannot be used"
+            raise BadPageError(f"{summary}; {problems[0]}", records)
+        return records
+
+    def read(self, value: bytes) -> Sequence[Item]:
+        """The posts and deletes in an event, before they are normalized."""
+        if len(value) > self._max_record_bytes:
+            raise BadInputError(
+                f"the record has {len(value):,} bytes, "
+                f"and max_record_bytes is {self._max_record_bytes:,}"
+            )
+        if self._is_plain_text:
+            return [FeedPost(None, decode(value))]
+        try:
+            items = self._envelopes.read(parse(value))
+            for item in items:
+                if isinstance(item, InexactNumberError) or (
+                    self._pass_through and may_be_rounded(self._passed_fields(item))
+                ):
+                    break
+            else:
+                return items
+        except InexactNumberError:
+            pass
+        return self._envelopes.read(parse_exactly(decode(value)))
+
+    def _record(self, item: Item) -> bytes:
+        if isinstance(item, FeedPost):
+            lang = decide_language(item.text, item.tags, self.identifier, self._default_lang)
+            normalizer = self.normalizers.for_language(lang)
+            result = normalizer.normalize(item.text, item.spans)
+            passed = self._passed_fields(item) if self._pass_through else None
+            record = post_record(item, lang, normalizer.version, result, passed)
+            if self.observer is not None:
+                self.observer(normalizer, item.text, result)
+            return record
+        if isinstance(item, Delete):
+            return delete_record(item)
+        raise item
+
+    def _passed_fields(self, item: Item) -> dict[str, object]:
+        source = item.source if isinstance(item, FeedPost) else None
+        values = ((path, value_at(source, path)) for path in self._pass_through)
+        return {path: value for path, value in values if value is not None}

@@ -1,0 +1,1 @@
+"""Reading a text into a post: a row of units."""

@@ -1,0 +1,1 @@
+"""Reaching a cluster, for the worker and the clients alike."""

@@ -1,0 +1,98 @@
+"""Writes messages in order, a whole batch at a time, and waits for the acknowledgements."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from aiokafka import AIOKafkaProducer, TopicPartition
+from aiokafka.errors import InvalidTimestampError, MessageSizeTooLargeError, RecordListTooLargeError
+from aiokafka.partitioner import murmur2
+from aiokafka.producer.message_accumulator import BatchBuilder
+
+from stream_norm.service.kafka.messages import Message
+from stream_norm.service.kafka.patches import InvalidRecordError, reuse_sequence_numbers
+
+# The broker has written nothing, and would answer the same again: some message is at fault.
+_REFUSALS = (
+    InvalidRecordError,
+    InvalidTimestampError,
+    MessageSizeTooLargeError,
+    RecordListTooLargeError,
+)
+
+
+@dataclass(slots=True)
+class _Backlog:
+    """What one partition has yet to get. A refused batch is halved until the culprit is alone."""
+
+    target: TopicPartition
+    messages: list[Message]
+    batch_length: int
+
+    def fill(self, batch: BatchBuilder) -> None:
+        append = batch.append
+        for _, timestamp, key, value, headers in self.messages[: self.batch_length]:
+            if append(timestamp=timestamp, key=key, value=value, headers=headers) is None:
+                break
+
+    def accept(self, count: int) -> None:
+        del self.messages[:count]
+        self.batch_length = 2 * count
+
+    def refuse(self, count: int, cause: str) -> list[tuple[Message, str]]:
+        self.batch_length = max(1, count // 2)
+        return [(self.messages.pop(0), cause)] if count == 1 else []
+
+
+class Sender:
+    def __init__(self, producer: AIOKafkaProducer, max_message_bytes: int) -> None:
+        self._producer = producer
+        self._max_message_bytes = max_message_bytes
+
+    async def send(self, topic: str, messages: list[Message]) -> list[tuple[Message, str]]:
+        """Return the messages that the topic cannot take, with the cause. The rest are written."""
+        refused = []
+        backlogs = await self._by_partition(topic, messages) if messages else []
+        while backlogs:
+            refused += await self._send_one_batch_each(backlogs)
+            backlogs = [backlog for backlog in backlogs if backlog.messages]
+        return refused
+
+    async def _by_partition(self, topic: str, messages: list[Message]) -> list[_Backlog]:
+        """Keep the partition number if both topics have as many; else hash as Java clients do."""
+        count = len(await self._producer.partitions_for(topic))
+        same_count = count == len(await self._producer.partitions_for(messages[0][0].topic))
+        groups = defaultdict(list)
+        for message in messages:
+            record = message[0]
+            if same_count or record.key is None:
+                groups[record.partition % count].append(message)
+            else:
+                groups[(murmur2(record.key) & 0x7FFFFFFF) % count].append(message)
+        return [
+            _Backlog(TopicPartition(topic, partition), group, len(group))
+            for partition, group in groups.items()
+        ]
+
+    async def _send_one_batch_each(self, backlogs: list[_Backlog]) -> list[tuple[Message, str]]:
+        refused = []
+        in_flight = []
+        for backlog in backlogs:
+            batch = self._producer.create_batch()
+            backlog.fill(batch)
+            count = batch.record_count()
+            if batch.size() > self._max_message_bytes:
+                cause = f"{batch.size()} bytes is over max_message_bytes"
+                refused += backlog.refuse(count, cause)
+                continue
+            topic, partition = backlog.target
+            acknowledgement = await self._producer.send_batch(batch, topic, partition=partition)
+            in_flight.append((backlog, count, acknowledgement))
+        for backlog, count, acknowledgement in in_flight:
+            try:
+                await acknowledgement
+            except _REFUSALS as error:
+                reuse_sequence_numbers(self._producer, backlog.target, count)
+                refused += backlog.refuse(count, error.message)
+            else:
+                backlog.accept(count)
+        return refused

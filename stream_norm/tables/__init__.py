@@ -1,0 +1,1 @@
+"""Hash tables and caches. They only save time, and know nothing of what they hold."""

@@ -1,0 +1,1 @@
+"""Word types: what a word may stand for, wherever it stands."""
