@@ -1,14 +1,34 @@
 PYTHON ?= python3
 ENVIRONMENT ?= .venv
 BIN := $(ENVIRONMENT)/bin
+LANGUAGES ?= $(notdir $(wildcard stream_norm/packs/*))
 
-.PHONY: demo test test-kafka faults faults-short memory lint kafka
+.PHONY: demo packs test test-uncompiled test-kafka faults faults-short memory lint kafka
 
 demo: $(ENVIRONMENT)/.installed-demo
 	$(BIN)/stream-norm demo
 
 test: $(ENVIRONMENT)/.installed-dev
 	$(BIN)/pytest
+
+# The core's tests on a copy of the source that has no compiled module.
+test-uncompiled: $(ENVIRONMENT)/.installed-dev
+	rm -rf build/uncompiled && mkdir -p build/uncompiled
+	tar -c --exclude="*.so" pyproject.toml conf stream_norm lexicon_builder tests | tar -xC build/uncompiled
+	cd build/uncompiled && $(abspath $(BIN))/python -m pytest tests/core tests/text tests/overrides
+
+# Builds the shipped packs from the corpora in DATA. docs/packs.md lists the dictionaries to install.
+packs: $(ENVIRONMENT)/.installed-dev $(BIN)/build_binary
+	$(if $(DATA),,$(error name the folder that holds the corpora: make packs DATA=FOLDER))
+	set -e; for lang in $(LANGUAGES); do PATH="$(abspath $(BIN)):$$PATH" lexicon-builder build \
+		conf/recipes/$$lang.toml --data "$(DATA)" --out stream_norm/packs/$$lang; done
+
+# KenLM's converter to its compact format, which the wheel lacks.
+$(BIN)/build_binary: | $(BIN)/pip
+	$(BIN)/pip download --quiet --no-deps --no-binary kenlm --dest build kenlm==0.3.0
+	tar -xf build/kenlm-0.3.0.tar.gz -C build
+	cd build/kenlm-0.3.0 && bash compile_query_only.sh
+	cp build/kenlm-0.3.0/bin/build_binary $@
 
 # The broker tests on Apache Kafka. This and `kafka` need Java 17 and Maven.
 test-kafka: $(ENVIRONMENT)/.installed-dev

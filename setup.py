@@ -24,9 +24,6 @@ COMPILED = [
     "stream_norm/files/converter.py",
     "stream_norm/files/lines.py",
     "stream_norm/files/text_format.py",
-    "stream_norm/pack/common_words.py",
-    "stream_norm/pack/guards.py",
-    "stream_norm/tables/index.py",
     "stream_norm/pack/language_model.py",
     "stream_norm/pack/lexicon.py",
     "stream_norm/pack/spelling.py",
@@ -40,7 +37,8 @@ def extensions():
     from mypyc.build import mypycify
 
     paths = [path for pattern in COMPILED for path in sorted(Path().glob(pattern))]
-    files = [str(path) for path in paths if path.name != "__init__.py"]
+    # The table of masks is read from annotations, which compiling drops.
+    files = [str(path) for path in paths if path.name not in ("__init__.py", "masks.py")]
     # The build has none of the libraries installed; `make lint` does the real type check.
     flags = ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent"]
     modules = mypycify(

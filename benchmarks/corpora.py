@@ -4,7 +4,7 @@ from pathlib import Path
 
 from lexicon_builder.commands.options import DEFAULT_CACHE
 from lexicon_builder.recipe import read_recipe
-from lexicon_builder.sources.texts import prepare_texts
+from lexicon_builder.sources.preparation import prepare_texts
 
 RECIPES = Path(__file__).parent.parent / "conf" / "recipes"
 

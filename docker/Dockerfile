@@ -13,7 +13,7 @@ RUN python -m venv /opt/stream-norm \
     && /opt/stream-norm/bin/pip install --no-cache-dir /wheels/*.whl
 # Installing succeeds even if compiling fails, and the worker would then be slow.
 RUN /opt/stream-norm/bin/python -I -c \
-    "import stream_norm.text.tokenizer as module; assert module.__file__.endswith('.so')"
+    "from stream_norm.compilation import is_compiled; assert is_compiled()"
 
 FROM build AS build-refresher
 RUN /opt/stream-norm/bin/pip install --no-cache-dir "$(echo /wheels/*.whl)[builder]"

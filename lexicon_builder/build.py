@@ -7,13 +7,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from lexicon_builder.fitting import fit_pack
+from lexicon_builder.provenance import data_hashes, recipe_hashes
 from lexicon_builder.recipe import Recipe, data_files
 from lexicon_builder.sources.labels import GoldPost, read_norm
 from lexicon_builder.study import Study
 from stream_norm.errors import SettingsError
 from stream_norm.normalizer import Normalizer
 from stream_norm.pack.locations import MANIFEST
-from stream_norm.pack.manifest import write_manifest
+from stream_norm.pack.manifest import FORMAT, Manifest, write_manifest
 from stream_norm.pack.pack import RECENT_MODEL, Pack, load_pack, save_pack
 
 _LICENCE = """\
@@ -39,7 +40,8 @@ def build_pack(recipe: Recipe, data: Path, cache: Path, folder: Path) -> Pack:
         save_pack(pack, study.languages.second.path, staged)
         notice = f"{_LICENCE}\n{recipe.notice}{_WORDFREQ * bool(recipe.wordfreq or recipe.foreign)}"
         (staged / "NOTICE.txt").write_text(notice, encoding="utf-8")
-        write_manifest(staged, recipe.lang)
+        sources = recipe_hashes(recipe) | data_hashes(recipe, data)
+        write_manifest(staged, Manifest(recipe.lang, {}, FORMAT, sources))
     return load_pack(folder)
 
 

@@ -5,10 +5,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 
-import numpy as np
-
 from lexicon_builder.models.casing import CaseChoices
-from lexicon_builder.models.context import STARTING_WEIGHTS, ContextChoices, without_synthetic_bias
+from lexicon_builder.models.context import ContextChoices, without_synthetic_bias
 from lexicon_builder.models.evidence import Evidence, Query
 from lexicon_builder.models.guards import guard_lists
 from lexicon_builder.models.hyphens import hyphenated_phrases
@@ -18,13 +16,14 @@ from lexicon_builder.models.student import distil, unseen_examples
 from lexicon_builder.sources.labels import GoldPost, changes
 from lexicon_builder.stages import step
 from lexicon_builder.study import RUN_TIME_TARGETS, Study
+from stream_norm.candidates.generators import METHODS
 from stream_norm.candidates.unseen import UnseenWords
-from stream_norm.editing.casing import NOUN_HABIT
+from stream_norm.editing.casing import CASE_FACTS, NOUN_HABIT
 from stream_norm.editing.editor import Editor
 from stream_norm.normalizer import Normalizer
-from stream_norm.pack.guards import GuardLists
 from stream_norm.pack.lexicon import Candidate, make_lexicon
-from stream_norm.pack.pack import Pack
+from stream_norm.pack.pack import Pack, blank_pack
+from stream_norm.pack.parameters import Network
 from stream_norm.pack.vocabulary import CASE_HABIT, trait
 
 # The context weights are fitted on the output of rankers that have not seen the same posts.
@@ -49,8 +48,8 @@ def fit_pack(study: Study, gold: list[list[GoldPost]], only: set[str] | None = N
         pack = _bare_pack(study, evidence)
         typos = [key for fold in folds for key in fold.words if key.isalpha()]
         examples = unseen_examples(study.words, typos)
-        hidden, output = distil(ranker, evidence, UnseenWords(pack), examples)
-        pack = replace(pack, hidden=hidden, output=output)
+        network = distil(ranker, evidence, UnseenWords(pack), examples, pack.network.generators)
+        pack = replace(pack, network=network)
     with step("Fitting the weights of context"):
         pack = _with_context(pack, study, lessons, folds)
     with step("Ranking the vocabulary"):
@@ -72,22 +71,16 @@ def fit_pack(study: Study, gold: list[list[GoldPost]], only: set[str] | None = N
 
 def _bare_pack(study: Study, evidence: Evidence) -> Pack:
     words = study.words
-    return Pack(
-        lang=study.recipe.lang,
-        version=f"{study.recipe.lang}-unsaved",
-        spelling=words.spelling,
+    generators = [method for method in METHODS if method not in study.recipe.without]
+    return replace(
+        blank_pack(study.recipe.lang, words.spelling),
         vocabulary=study.vocabulary,
-        lexicon=make_lexicon({}),
         targets=dict(islice(words.targets.items(), RUN_TIME_TARGETS)),
         index=study.run_time_index,
         noise=evidence.noise,
         affixes=words.affixes,
-        hidden=np.zeros((0, 0)),
-        output=np.zeros(0),
+        network=Network(generators, {}, [], []),
         language_model=study.languages.second.model,
-        context=STARTING_WEIGHTS,
-        casing=np.zeros((0, 2), dtype=np.uint8),
-        guards=GuardLists(),
         cases=study.recipe.cases,
     )
 
@@ -109,7 +102,10 @@ def _with_context(pack: Pack, study: Study, lessons: Lessons, folds: list[Fold])
     weights = context.fit(study.recipe.language_model_weight)
     if not lessons.gold:
         weights = without_synthetic_bias(weights)
-    return replace(pack, context=weights, casing=case.fit(study.recipe.restore_case))
+    casing = case.fit(study.recipe.restore_case)
+    return replace(
+        pack, context=weights, casing=casing, case_facts=CASE_FACTS if len(casing) else {}
+    )
 
 
 def _blind_editors(pack: Pack, folds: list[Fold]) -> Iterable[tuple[int, Editor]]:

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from stream_norm.errors import SettingsError
 from stream_norm.pack.parameters import Conventions
 
-_FILE_FIELDS = ("exceptions", "never")
+FILE_FIELDS = ("exceptions", "never")
 
 
 class _Table(BaseModel):
@@ -62,6 +62,13 @@ class Recipe(_Table):
     negations: list[str] = []
     cases: dict[str, str] = {}
 
+    @property
+    def corpora(self) -> list[str]:
+        gold = [
+            one for entry in self.gold for one in ([entry] if isinstance(entry, str) else entry)
+        ]
+        return [*self.raw, *self.clean, *self.prose, *gold]
+
     @field_validator("rewrites")
     @classmethod
     def _keep_anchors(cls, rewrites: list[tuple[str, str]]) -> list[tuple[str, str]]:
@@ -106,7 +113,7 @@ def _parse(text: str, origin: str) -> dict[str, Any]:
 
 def _resolved(fields: dict[str, Any], folder: Path) -> dict[str, Any]:
     """A recipe's own lists lie beside it."""
-    for name in _FILE_FIELDS:
+    for name in FILE_FIELDS:
         if isinstance(fields.get(name), list):
             fields[name] = [folder / str(one) for one in fields[name]]
     return fields

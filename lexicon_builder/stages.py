@@ -14,6 +14,8 @@ from typing import Any, TypeVar
 
 from rich.console import Console
 
+from lexicon_builder.code_digest import code_digest
+
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
@@ -33,8 +35,8 @@ def step(title: str) -> Iterator[None]:
 
 
 def cached(cache: Path, title: str, inputs: object, make: Callable[[Path], None]) -> Path:
-    """The folder that `make` fills, which is reused for as long as `inputs` are the same."""
-    digest = sha256(repr(inputs).encode()).hexdigest()[:16]
+    """The folder that `make` fills, which is reused while `inputs` and its code are the same."""
+    digest = sha256(repr((inputs, code_digest(make.__module__))).encode()).hexdigest()[:16]
     folder = cache / f"{title.replace(' ', '-').lower()}-{digest}"
     if not folder.exists():
         cache.mkdir(parents=True, exist_ok=True)

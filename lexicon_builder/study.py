@@ -13,7 +13,7 @@ from lexicon_builder.mining.pairs import Pair
 from lexicon_builder.recipe import Recipe
 from lexicon_builder.sources.census import take_census
 from lexicon_builder.sources.labels import Labels, read_dictionaries
-from lexicon_builder.sources.texts import prepare_texts
+from lexicon_builder.sources.preparation import prepare_texts
 from lexicon_builder.sources.words import Words
 from lexicon_builder.stages import cached, step
 from stream_norm.candidates.generators import index_keys

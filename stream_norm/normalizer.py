@@ -1,25 +1,24 @@
 """The library's entry point."""
 
-import gc
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from itertools import accumulate
 from pathlib import Path
 from typing import Any, Final
 
+from stream_norm.compilation import warn_if_uncompiled
 from stream_norm.editing.editor import Editor
 from stream_norm.editing.explanation import Explanation, explain
 from stream_norm.errors import BadInputError, PackError, SettingsError
-from stream_norm.pack.guards import GuardLists
 from stream_norm.pack.locations import shipped_pack
 from stream_norm.pack.pack import Pack, load_pack
 from stream_norm.text.edits import Result, apply_to_tokens
 from stream_norm.text.masks import Masks
 from stream_norm.text.shapes import LOWER
 from stream_norm.text.tokens import Span
+from stream_norm.words.word_types import WordTypes
 
 MAX_CHARACTERS: Final = 100_000
-_LARGE_BATCH: Final = 1_000
 _DEFAULT_MASKS: Final = Masks()
 
 
@@ -40,9 +39,7 @@ class Normalizer:
         max_characters: int = MAX_CHARACTERS,
         romanize: bool = False,
     ) -> None:
-        if min_confidence is None:
-            min_confidence = (pack.guards if pack and guards else GuardLists()).min_confidence
-        if not 0 <= min_confidence <= 1:
+        if min_confidence is not None and not 0 <= min_confidence <= 1:
             raise SettingsError(f"min_confidence is {min_confidence}: give a value from 0 to 1")
         overrides = overrides or {}
         if blank := [key for key, standard in overrides.items() if not standard.strip()]:
@@ -50,9 +47,12 @@ class Normalizer:
         self.pack = pack
         self.lang = None if pack is None else pack.lang
         self.version = None if pack is None else pack.version
-        self.editor = Editor(
-            pack, masks, bool(guards), overrides, float(min_confidence), bool(romanize)
-        )
+        words = None if pack is None else WordTypes(pack, bool(guards), overrides)
+        if min_confidence is None:
+            min_confidence = words.guards.min_confidence if words else 0.0
+        self.editor = Editor(words, masks, float(min_confidence), bool(romanize))
+        if pack is not None:
+            warn_if_uncompiled()
         self._max_characters = max_characters
         self._reload: partial[Normalizer] | None = None
 
@@ -86,16 +86,7 @@ class Normalizer:
     def normalize_batch(self, texts: Iterable[str]) -> list[Result]:
         if isinstance(texts, str):
             raise TypeError("normalize_batch takes several posts; use normalize for one")
-        texts = list(texts)
-        if len(texts) < _LARGE_BATCH or not gc.isenabled():
-            return list(map(self.normalize, texts))
-        # Normalizing makes no cycles, and the collector would walk the growing caches many times.
-        gc.disable()
-        try:
-            return list(map(self.normalize, texts))
-        finally:
-            gc.enable()
-            gc.collect(0)
+        return list(map(self.normalize, texts))
 
     def normalize_tokens(self, tokens: Iterable[str]) -> list[str]:
         """One result for each token, with no masking. The later tokens of a merge are empty."""

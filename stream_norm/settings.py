@@ -5,14 +5,15 @@ import os
 import re
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any, Final, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Final, Literal
 
-from pydantic import AfterValidator, Field, ValidationError, field_validator
+from pydantic import AfterValidator, Field, ValidationError, create_model, field_validator
 from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict
 
 from stream_norm.errors import SettingsError
 from stream_norm.kafka_settings import KafkaSettings
 from stream_norm.languages.tags import language_code
+from stream_norm.text.masks import MASK_KINDS
 
 PREFIX: Final = "STREAM_NORM_"
 CONFIG_VARIABLE: Final = f"{PREFIX}CONFIG"
@@ -29,10 +30,23 @@ def _check_field_path(path: str) -> str:
     return path
 
 
+def _check_mask(mask: str | None) -> str | None:
+    if mask == "":
+        raise ValueError("write keep, remove or the text of the mask")
+    return mask
+
+
 FieldPath = Annotated[str, AfterValidator(_check_field_path)]
+_MASK_FIELD: Any = (Annotated[str | None, AfterValidator(_check_mask)], None)
+if TYPE_CHECKING:
+    _MaskSettings = BaseSettings
+else:
+    _MaskSettings = create_model(
+        "MaskSettings", __base__=BaseSettings, **{f"mask_{k}": _MASK_FIELD for k in MASK_KINDS}
+    )
 
 
-class Settings(BaseSettings, KafkaSettings):
+class Settings(_MaskSettings, KafkaSettings):
     """Every setting. `load_settings` also reads the file and words the errors."""
 
     model_config = SettingsConfigDict(env_prefix=PREFIX, extra="forbid", hide_input_in_errors=True)
@@ -44,10 +58,6 @@ class Settings(BaseSettings, KafkaSettings):
     romanize: bool = False
 
     mask_preset: Literal["default", "htait"] = "default"
-    mask_user: str | None = None
-    mask_url: str | None = None
-    mask_email: str | None = None
-    mask_emoticon: str | None = None
 
     input_format: Literal["json", "text"] = "json"
     text_field: FieldPath = "text"
@@ -73,13 +83,6 @@ class Settings(BaseSettings, KafkaSettings):
         if code is None:
             raise ValueError("write a language code, such as en or pt-BR")
         return code
-
-    @field_validator("mask_user", "mask_url", "mask_email", "mask_emoticon")
-    @classmethod
-    def _refuse_empty_mask(cls, mask: str | None) -> str | None:
-        if mask == "":
-            raise ValueError("write keep, remove or the text of the mask")
-        return mask
 
     @field_validator("lexicon_dir")
     @classmethod

@@ -12,7 +12,7 @@ from lexicon_builder.mining.mined import Mined
 from lexicon_builder.mining.pairs import best_pairs
 from lexicon_builder.recipe import read_recipe
 from lexicon_builder.sources.census import take_census
-from lexicon_builder.sources.texts import prepare_texts
+from lexicon_builder.sources.preparation import prepare_texts
 from lexicon_builder.sources.words import Words
 from stream_norm.errors import SettingsError
 

@@ -45,7 +45,7 @@ class Trigrams:
     def baseline(self, symbols: str) -> float:
         first = symbols.partition(" ")[0]
         share = self.log_shares.get(first, self.log_shares[UNKNOWN])
-        return self.model.score(symbols) - self.model.score(first) + share
+        return self.model.continuation(first, symbols) + share
 
 
 class Languages:

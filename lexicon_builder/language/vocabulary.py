@@ -38,7 +38,7 @@ def make_vocabulary(words: Words, trigrams: Trigrams, labels: Labels, recipe: Re
         numbers = [trie[word] for word in words.status]
         habits = [_habits(word, words) for word in words.status]
         table[numbers, columns.CASE_HABIT : columns.NEXT_HABIT + 1] = habits
-    return Vocabulary(trie, table).with_common_words(words.frequency)
+    return Vocabulary(trie, table)
 
 
 def _habits(word: str, words: Words) -> tuple[int, int]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from lexicon_builder.recipe import Embedding
 from lexicon_builder.sources.census import LEAST_POSTS
 from lexicon_builder.sources.texts import Texts, is_word
-from lexicon_builder.stages import CORES, cached
+from lexicon_builder.stages import cached, in_parallel
 from stream_norm.pack.spelling import word_key
 
 # Small corpora get more passes, up to about this many tokens in all.
@@ -47,6 +47,12 @@ class Vectors:
                 yield sorted(found, key=lambda pair: -pair[1])
 
 
+def train_all(texts: Texts, embeddings: list[Embedding], cache: Path) -> list[Vectors]:
+    """Each model is trained by a process of its own."""
+    list(in_parallel(lambda one: len(train_vectors(texts, one[0], cache).words), embeddings, 1))
+    return [train_vectors(texts, embedding, cache) for embedding in embeddings]
+
+
 def train_vectors(texts: Texts, embedding: Embedding, cache: Path) -> Vectors:
     """Noisy is the posts; Clean is the posts' words alone; Hybrid adds edited text to Noisy."""
 
@@ -66,7 +72,8 @@ def train_vectors(texts: Texts, embedding: Embedding, cache: Path) -> Vectors:
             sg=int(embedding.model == "skip-gram"),
             min_count=LEAST_POSTS,
             negative=5,
-            workers=CORES,
+            # With more threads, no two runs would give the same vectors.
+            workers=1,
         )
         model.build_vocab(corpus_file=str(corpus))
         if len(model.wv):
@@ -81,6 +88,6 @@ def train_vectors(texts: Texts, embedding: Embedding, cache: Path) -> Vectors:
         (folder / "words.txt").write_text("\n".join(model.wv.index_to_key), encoding="utf-8")
 
     title = f"Training {embedding.corpus} {embedding.model}"
-    folder = cached(cache, title, (texts.folder.name, embedding), make)
+    folder = cached(cache, title, (texts.digest, embedding), make)
     words = (folder / "words.txt").read_text(encoding="utf-8").split()
     return Vectors(words, np.load(folder / "matrix.npy"))

@@ -7,7 +7,7 @@ import orjson
 from rapidfuzz.distance import OSA, LCSseq
 
 from lexicon_builder.mining import bertaglia, htait
-from lexicon_builder.mining.embeddings import Vectors, train_vectors
+from lexicon_builder.mining.embeddings import Vectors, train_all
 from lexicon_builder.mining.pairs import Meanings, Pair
 from lexicon_builder.recipe import Recipe
 from lexicon_builder.sources.census import LEAST_POSTS
@@ -39,11 +39,9 @@ class Mined:
             words, recipe.negative_prefixes, recipe.negations, recipe.antonyms
         )
         embeddings = {"bertaglia": recipe.embeddings, "htait": [htait.EMBEDDING]}
-        vectors = {
-            method: [train_vectors(texts, embedding, cache) for embedding in chosen]
-            for method, chosen in embeddings.items()
-            if recipe.raw and method not in recipe.without
-        }
+        used = {m: some for m, some in embeddings.items() if recipe.raw and m not in recipe.without}
+        trained = iter(train_all(texts, [one for some in used.values() for one in some], cache))
+        vectors = {method: [next(trained) for _ in some] for method, some in used.items()}
         self.vectors: list[Vectors] = [one for some in vectors.values() for one in some]
 
         def make(folder: Path) -> None:
@@ -54,7 +52,7 @@ class Mined:
             (folder / "pairs").write_bytes(orjson.dumps(kept))
 
         opposites = (recipe.antonyms, recipe.negative_prefixes, recipe.negations)
-        inputs = (words.folder.name, recipe.embeddings, list(vectors), opposites, neighbours)
+        inputs = (words.folder.name, recipe.spelling, used, opposites, neighbours)
         stored = orjson.loads((cached(cache, "Mining", inputs, make) / "pairs").read_bytes())
         self.pairs = {method: [Pair(*row) for row in rows] for method, rows in stored.items()}
 

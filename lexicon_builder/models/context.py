@@ -19,7 +19,7 @@ from stream_norm.pack.parameters import ContextWeights
 from stream_norm.pack.spelling import word_key
 from stream_norm.reading.post import Post
 
-STARTING_WEIGHTS = ContextWeights(1.0, 1.0, [0.0] * (2 * len(FACTS)))
+STARTING_WEIGHTS = ContextWeights(1.0, 1.0, {})
 _DENSE = 2 + 2 * len(FACTS)
 _PENALTY, _CUE_PENALTY = 1.5, 4.0
 # Real gold leaves many plain errors as they are, which would teach that the models count little.
@@ -55,7 +55,7 @@ def aligned_gold(post: Post, gold: GoldPost) -> Iterator[tuple[int, str]]:
 
 def without_synthetic_bias(weights: ContextWeights) -> ContextWeights:
     """Synthetic gold favours a change, as nearly all that is odd in it is an error."""
-    facts = [w if number % len(FACTS) else min(w, 0.0) for number, w in enumerate(weights.facts)]
+    facts = weights.facts | {"always": [min(w, 0.0) for w in weights.facts.get("always", [0, 0])]}
     return replace(weights, prior=max(weights.prior, _LEAST_PRIOR), facts=facts)
 
 
@@ -131,4 +131,5 @@ class ContextChoices:
         for (reading, cue), column in columns.items():
             if abs(weights[column]) >= _LEAST_CUE_WEIGHT:
                 cues.setdefault(reading, {})[cue] = weights[column]
-        return ContextWeights(weights[0], weights[1], weights[2:_DENSE], cues)
+        facts = {name: weights[2 + n : _DENSE : len(FACTS)] for n, name in enumerate(FACTS)}
+        return ContextWeights(weights[0], weights[1], facts, cues)

@@ -9,7 +9,7 @@ from lexicon_builder.sources.census import LEAST_POSTS
 from lexicon_builder.sources.corpus import read_lines
 from lexicon_builder.sources.labels import changes
 from lexicon_builder.study import Study
-from stream_norm.pack.guards import GuardLists
+from stream_norm.pack.parameters import GuardLists
 from stream_norm.pack.spelling import word_key
 
 

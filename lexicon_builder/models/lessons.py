@@ -18,7 +18,7 @@ from lexicon_builder.sources.labels import GoldPost, Labels, count_labels, merge
 from lexicon_builder.stages import in_parallel
 from lexicon_builder.study import Study
 from stream_norm.pack.spelling import shorten_runs, word_key
-from stream_norm.text.tokenizer import tokenize_chunk
+from stream_norm.text.tokenizer import tokenize
 from stream_norm.text.tokens import NUMBER, PUNCTUATION, WORD
 
 FOLDS = 10
@@ -155,7 +155,7 @@ def _fold_of(key: str) -> int:
 
 def _is_editable(key: str) -> bool:
     """Words, lone digits and the like of `b/c`; never a handle, a link or bare punctuation."""
-    kinds = {token.kind for chunk in key.split() for token in tokenize_chunk(chunk)}
+    kinds = {token.kind for chunk in key.split() for token in tokenize(chunk)}
     if kinds == {NUMBER}:
         return len(key) == 1
     return WORD in kinds and kinds <= {WORD, PUNCTUATION}

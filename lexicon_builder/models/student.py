@@ -11,6 +11,7 @@ from lexicon_builder.models.softmax import Floats, fit_softmax
 from lexicon_builder.sources.words import Words
 from stream_norm.candidates.features import FEATURES
 from stream_norm.candidates.unseen import UnseenWords
+from stream_norm.pack.parameters import Network
 
 _WORDS = 8_000
 _HIDDEN = 16
@@ -29,9 +30,12 @@ def unseen_examples(words: Words, synthetic: list[str]) -> list[str]:
 
 
 def distil(
-    ranker: Ranker, evidence: Evidence, unseen: UnseenWords, examples: list[str]
-) -> tuple[Floats, Floats]:
-    """The hidden layer, with a last row for the bias, and the output layer."""
+    ranker: Ranker,
+    evidence: Evidence,
+    unseen: UnseenWords,
+    examples: list[str],
+    generators: list[str],
+) -> Network:
     queries = [Query(key, hide_written=True, hide_corpus=True) for key in examples]
     rows: list[list[float]] = []
     choices: list[int] = []
@@ -48,7 +52,7 @@ def distil(
             choices += [choice] * (len(shares) + 1)
     size = len(FEATURES) + 1
     if not rows:
-        return np.zeros((size, 1)), np.zeros(1)
+        return Network(generators, {}, [0.0], [0.0])
     table = np.array(rows)
     mean, spread = table.mean(axis=0), table.std(axis=0) + 0.1
     inputs = np.column_stack([(table - mean) / spread, np.ones(len(table))])
@@ -76,4 +80,7 @@ def distil(
         fit_softmax(scorer, np.array(choices), np.array(chosen), start, penalty)
     )
     scaled = hidden[:-1] / spread[:, None]
-    return np.vstack([scaled, hidden[-1] - mean @ scaled]), output
+    inputs_by_name = dict(zip(FEATURES, scaled.tolist(), strict=True))
+    return Network(
+        generators, inputs_by_name, (hidden[-1] - mean @ scaled).tolist(), output.tolist()
+    )

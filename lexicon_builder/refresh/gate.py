@@ -11,8 +11,8 @@ from lexicon_builder.refresh.window import RecentPost
 from lexicon_builder.scoring import Score
 from lexicon_builder.sources.labels import GoldPost
 from stream_norm.normalizer import Normalizer
-from stream_norm.pack.guards import Guards
 from stream_norm.pack.pack import Pack
+from stream_norm.words.guards import Guards
 
 # Enough to measure a shift of 2% to a tenth of itself.
 _SAMPLED_POSTS = 5_000
@@ -94,7 +94,7 @@ class Gate:
         faults += [
             f"{key} has a forbidden result"
             for key in keys
-            if not all(guards.allow(key, one.text) for one in pack.lexicon.candidates(key))
+            if any(guards.refusal(key, one.text) for one in pack.lexicon.candidates(key))
         ]
         return _unless("Guards", faults, "the lists are the same, and every new entry obeys them")
 

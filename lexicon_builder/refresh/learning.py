@@ -13,7 +13,8 @@ from lexicon_builder.refresh.recent_words import RecentWords
 from lexicon_builder.refresh.state import State
 from lexicon_builder.refresh.uses import Uses, find_uses
 from lexicon_builder.sources.census import take_census
-from lexicon_builder.sources.texts import Texts, as_symbols
+from lexicon_builder.sources.preparation import as_symbols
+from lexicon_builder.sources.texts import Texts
 from lexicon_builder.stages import step
 from stream_norm.pack.pack import Pack
 from stream_norm.words.word_types import WordTypes
@@ -57,7 +58,7 @@ def learn(
                 doubt = "too few authors"
             elif noisy in withdrawn:
                 doubt = "withdrawn by a rollback"
-            elif standard and not types.guards.allow(noisy, standard):
+            elif standard and types.guards.refusal(noisy, standard):
                 doubt = "forbidden by the guards"
             entry = types.get(noisy).change if noisy in pack.lexicon.entries else None
             before = entry.text if entry else None

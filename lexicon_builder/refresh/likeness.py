@@ -3,12 +3,11 @@
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
+from stream_norm.candidates.transliteration import LOOKALIKES
 from stream_norm.pack.pack import Pack
 from stream_norm.pack.spelling import has_digit, squeeze
 
 _SHORTLIST = 15
-# Digits that are written for their shape. Those written for their sound are in the pack's rules.
-_SHAPES = str.maketrans("013457", "oieast")
 
 
 class Likeness:
@@ -52,4 +51,4 @@ class Likeness:
         """The word, and each way to read a digit in it as letters."""
         marked = f"^{noisy}$"
         sounded = (marked.replace(old, new).strip("^$") for old, new in self._digits)
-        return {noisy, noisy.translate(_SHAPES), *sounded}
+        return {noisy, noisy.translate(LOOKALIKES), *sounded}

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lexicon_builder.language.kneser_ney import write_arpa
 from lexicon_builder.refresh.window import RecentPost
-from lexicon_builder.sources.texts import as_symbols
+from lexicon_builder.sources.preparation import as_symbols
 from stream_norm.normalizer import Normalizer
 from stream_norm.pack.language_model import END, START, UNKNOWN
 from stream_norm.pack.pack import Pack

@@ -33,7 +33,7 @@ def copy_pack(source: Path, folder: Path) -> None:
     folder.mkdir(exist_ok=True)
     for name in manifest.checksums:
         shutil.copyfile(source / name, folder / name)
-    write_manifest(folder, manifest.lang)
+    write_manifest(folder, manifest)
 
 
 def make_successor(
@@ -52,7 +52,7 @@ def make_successor(
     """
 
     def gated(folder: Path, model: str) -> Successor:
-        write_manifest(folder, plain.lang)
+        write_manifest(folder, read_manifest(current))
         pack = load_pack(folder)
         return Successor(folder, pack, gate.check(pack, changes), model)
 

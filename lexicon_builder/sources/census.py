@@ -44,7 +44,7 @@ def take_census(texts: Texts, cache: Path) -> Census:
                     total[key] = list(map(int.__add__, total.get(key, UNUSED), row))
             (folder / name).write_bytes(orjson.dumps(total))
 
-    folder = cached(cache, "Counting words", texts.folder.name, make)
+    folder = cached(cache, "Counting words", texts.digest, make)
     tables = (orjson.loads((folder / name).read_bytes()) for name in Census._fields)
     return Census(*({key: Usage(*row) for key, row in table.items()} for table in tables))
 

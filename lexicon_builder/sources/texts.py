@@ -1,24 +1,11 @@
 """The corpora as lines of symbols, with the slices that are held out of them."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property
 from pathlib import Path
 
-from lexicon_builder.recipe import Recipe, data_files
-from lexicon_builder.sources.corpus import distinct_posts, held_out_limit, position
-from lexicon_builder.stages import cached, in_parallel, stamps
-from stream_norm.pack.language_model import symbol_of
-from stream_norm.pack.spelling import Spelling, plain_form
-from stream_norm.text.chunks import split_chunks
-from stream_norm.text.tokenizer import tokenize_chunk
-from stream_norm.text.tokens import SPACE, WORD
-
-# Shares of clean text, by hash: the first for measuring false edits, the second for tuning.
-_MEASURED, _TUNED = 0.02, 0.03
-# Prose is rich in names and scarce, so it is all split between the two.
-_PROSE_MEASURED = 0.5
+from stream_norm.pack.manifest import checksum
 
 
 @dataclass(frozen=True)
@@ -26,6 +13,11 @@ class Texts:
     """`raw`, `clean` and `tuning` hold symbols in their written case; the others plain text."""
 
     folder: Path
+
+    @cached_property
+    def digest(self) -> str:
+        """Later stages go by what the files hold, so they outlive changes that alter nothing."""
+        return " ".join([checksum(self.path(name)) for name in ("raw", "clean")])
 
     def path(self, name: str) -> Path:
         return self.folder / f"{name}.txt"
@@ -38,66 +30,6 @@ class Texts:
     def write(self, name: str, lines: Iterable[str]) -> None:
         with self.path(name).open("w", encoding="utf-8", newline="\n") as file:
             file.writelines(f"{line}\n" for line in lines)
-
-
-def prepare_texts(recipe: Recipe, data: Path, cache: Path) -> Texts:
-    raw, clean, prose = (data_files(data, one) for one in (recipe.raw, recipe.clean, recipe.prose))
-
-    def make(folder: Path) -> None:
-        texts, spelling = Texts(folder), Spelling(recipe.spelling)
-        limit = held_out_limit(raw, recipe.held_out_posts)
-        held: dict[str, list[str]] = {"posts": [], "clean": [], "prose": [], "tuning": []}
-
-        def raw_posts() -> Iterator[str]:
-            for _, mark, post in distinct_posts(raw):
-                if mark < limit:
-                    held["posts"].append(post)
-                else:
-                    yield post
-
-        def clean_sentences() -> Iterator[str]:
-            taken: Counter[Path] = Counter()
-            for path, mark, sentence in distinct_posts(prose + clean):
-                taken[path] += 1
-                if path in prose:
-                    held["prose" if position(mark) < _PROSE_MEASURED else "tuning"].append(sentence)
-                elif taken[path] > recipe.lines_per_clean_file:
-                    continue
-                elif position(mark) < _MEASURED + _TUNED:
-                    held["clean" if position(mark) < _MEASURED else "tuning"].append(sentence)
-                else:
-                    yield sentence
-
-        texts.write("raw", as_symbols(raw_posts(), spelling))
-        texts.write("clean", as_symbols(clean_sentences(), spelling))
-        texts.write("tuning", as_symbols(held.pop("tuning"), spelling))
-        for name, lines in held.items():
-            texts.write(f"held-out-{name}", lines)
-
-    sizes = (recipe.held_out_posts, recipe.lines_per_clean_file)
-    inputs = (stamps(raw), stamps(clean), stamps(prose), list(recipe.spelling.elisions), sizes)
-    return Texts(cached(cache, "Tokenizing", inputs, make))
-
-
-def as_symbols(posts: Iterable[str], spelling: Spelling) -> Iterator[str]:
-    @lru_cache(maxsize=200_000)
-    def of_chunk(chunk: str) -> list[str]:
-        symbols: list[str] = []
-        for token in tokenize_chunk(chunk):
-            if token.kind == WORD:
-                symbols += spelling.split_elision(plain_form(token.text))
-            elif token.kind != SPACE:
-                symbols.append(symbol_of(*token))
-        return symbols
-
-    def of_batch(batch: list[str]) -> list[str]:
-        return [
-            " ".join([symbol for chunk in split_chunks(post) for symbol in of_chunk(chunk)])
-            for post in batch
-        ]
-
-    for lines in in_parallel(of_batch, posts, 2_000):
-        yield from lines
 
 
 def is_word(symbol: str) -> bool:

@@ -63,7 +63,7 @@ class Words:
             (folder / "words").write_bytes(orjson.dumps(table))
 
         lists = (stamps(main), stamps(regional), recipe.wordfreq, recipe.foreign)
-        inputs = (texts.folder.name, recipe.spelling.alphabet, lists)
+        inputs = (texts.digest, recipe.spelling.alphabet, lists)
         self.folder = cached(cache, "Looking words up", inputs, make)
         table = orjson.loads((self.folder / "words").read_bytes())
         self.regional = {key for key, (status, other) in table.items() if status and other}

@@ -8,7 +8,9 @@ from anyascii import anyascii
 
 from stream_norm.pack.spelling import LONGEST_COMPOSED, Spelling
 
-_LOOKALIKES: Final = str.maketrans("€@$01345", "easoieas")
+# Signs and digits that are written for their shape. Those for a sound are in a pack's rewrites.
+LOOKALIKES: Final = str.maketrans("€@$013457", "easoieast")
+# A 7 is a digit, or an Arabic letter, more often than a `t`.
 # Only between letters, as in `w€g` and `d00d`: `mp3`, `4k`, `h2o` and `l10n` mean their digits.
 _DISGUISED: Final = re.compile(r"[^\W\d]++(?:(?:[€@$]++|([01345])\1*+)[^\W\d]++)++")
 # `b4u` and `m1a` are codes more often than words.
@@ -34,7 +36,7 @@ def undisguised(key: str) -> str:
         return key
     if key.isalnum() and len(key) < _SHORTEST_WITH_DIGITS:
         return key
-    return key.translate(_LOOKALIKES)
+    return key.translate(LOOKALIKES)
 
 
 def romanized(word: str, spelling: Spelling) -> str:

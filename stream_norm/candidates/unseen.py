@@ -6,10 +6,11 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from stream_norm.candidates.features import Describer
+from stream_norm.candidates.features import FEATURES, Describer
 from stream_norm.candidates.generators import METHODS, Search, first_method, propose
 from stream_norm.candidates.morphology import Morphology
 from stream_norm.pack.lexicon import Candidate, new_candidate
+from stream_norm.pack.names import check_names
 from stream_norm.pack.pack import Pack
 from stream_norm.pack.spelling import shorten_runs
 
@@ -18,7 +19,6 @@ LONGEST_WORD: Final = 24
 SHORTLIST: Final = 3
 # Less likely candidates almost never win in context.
 LEAST_PROBABILITY: Final = 0.02
-_LENGTHENING: Final = ["repeats"]
 
 
 @final
@@ -27,8 +27,15 @@ class UnseenWords:
         self._search = Search(pack.spelling, pack.targets, pack.index, pack.noise, depth=1)
         self._morphology = Morphology(pack.vocabulary, pack.affixes, pack.spelling)
         self._describer = Describer(self._search, self._morphology, pack.noise.costs)
-        self._hidden = vec[float](pack.hidden.ravel().tolist())
-        self._output = vec[float](pack.output.tolist())
+        network = pack.network
+        check_names(pack.version, "generator", network.generators, METHODS)
+        check_names(pack.version, "feature", network.inputs, FEATURES)
+        self._methods = [method for method in METHODS if method in network.generators]
+        self._lengthening = [method for method in self._methods if method == "repeats"]
+        idle = [0.0] * len(network.bias)
+        rows = [*[network.inputs.get(name, idle) for name in FEATURES], network.bias]
+        self._hidden = vec[float]([weight for row in rows for weight in row])
+        self._output = vec[float](network.output)
 
     def describe(self, key: str, capitalised: bool) -> tuple[dict[str, int], list[list[float]]]:
         """The shortlist and its features. A capitalised word is a name, unless lengthened."""
@@ -37,7 +44,8 @@ class UnseenWords:
             return {}, []
         if short == key and self._morphology.is_compound(key):
             return {}, []
-        proposals = propose(short, self._search, _LENGTHENING if capitalised else METHODS)
+        methods = self._lengthening if capitalised else self._methods
+        proposals = propose(short, self._search, methods)
         shortlist = self._describer.shortlist(key, proposals, SHORTLIST)
         return shortlist, self._describer.describe(key, shortlist) if shortlist else []
 

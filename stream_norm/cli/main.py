@@ -12,6 +12,7 @@ from stream_norm.cli.feed import feed
 from stream_norm.cli.lexicon import lexicon
 from stream_norm.cli.normalize import EXAMPLES, normalize
 from stream_norm.cli.tail import tail
+from stream_norm.compilation import UNCOMPILED, is_compiled
 
 app = make_application(
     "stream-norm", "Mask and normalize social posts, from files or from Kafka.", EXAMPLES
@@ -22,7 +23,8 @@ def _print_version(wanted: bool) -> None:
     if wanted:
         from importlib.metadata import version
 
-        typer.echo(f"stream-norm {version('stream-norm')}")
+        core = "compiled" if is_compiled() else UNCOMPILED
+        typer.echo(f"stream-norm {version('stream-norm')} ({core})")
         raise typer.Exit
 
 

@@ -4,29 +4,39 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from stream_norm.pack.names import check_names
+from stream_norm.pack.pack import Pack
 from stream_norm.reading.post import Post
 from stream_norm.reading.unit import NO_UNIT, Unit
 from stream_norm.text.shapes import LOWER, TITLE, UPPER
 from stream_norm.text.tokens import NUMBER
 
-FACTS: Final = [
-    "always",
-    "capital inside a sentence",
-    "capital at a sentence's start",
-    "in capitals",
-    "capital in a loud post",
-    "capital beside a capital",
-    "capital letter alone",
-    "beside a number",
-    "one other noisy word",
-    "more noisy words",
-    "many unknown words",
-    "an accent or apostrophe elsewhere",
-    "looks edited",
-    "is a number",
-    "beside a noisy word",
-    "a letter beside a noisy word",
-]
+# The names under which packs hold the weights of facts.
+FACTS: Final[list[str]] = []
+
+
+def _fact(name: str) -> int:
+    FACTS.append(name)
+    return len(FACTS) - 1
+
+
+_ALWAYS: Final = _fact("always")
+_CAPITAL_INSIDE: Final = _fact("capital inside a sentence")
+_CAPITAL_AT_START: Final = _fact("capital at a sentence's start")
+_IN_CAPITALS: Final = _fact("in capitals")
+_CAPITAL_IN_LOUD_POST: Final = _fact("capital in a loud post")
+_BESIDE_CAPITAL: Final = _fact("capital beside a capital")
+_CAPITAL_LETTER: Final = _fact("capital letter alone")
+_BESIDE_NUMBER: Final = _fact("beside a number")
+_ONE_NOISY: Final = _fact("one other noisy word")
+_MORE_NOISY: Final = _fact("more noisy words")
+_MANY_UNKNOWN: Final = _fact("many unknown words")
+_MARKS_ELSEWHERE: Final = _fact("an accent or apostrophe elsewhere")
+_LOOKS_EDITED: Final = _fact("looks edited")
+_IS_NUMBER: Final = _fact("is a number")
+_BESIDE_NOISY: Final = _fact("beside a noisy word")
+_LETTER_BESIDE_NOISY: Final = _fact("a letter beside a noisy word")
+
 _SENTENCE_ENDS: Final = frozenset('.!?…:"(-')
 _FULL_STOPS: Final = frozenset('.!?"')
 
@@ -65,36 +75,39 @@ class PostFacts:
         facts = [] if unit.shape == LOWER else self._about_capital(position)
         if unit.word.variant:
             return facts
-        facts.append(0)
+        facts.append(_ALWAYS)
         is_digit = unit.word.key.isdigit()
         if self._is_number(position - 1, is_digit) or self._is_number(position + 1, is_digit):
-            facts.append(7)
+            facts.append(_BESIDE_NUMBER)
         other_noisy = self._noisy - i64(unit.noisy)
         if other_noisy > 0:
-            facts.append(8 if other_noisy == 1 else 9)
+            facts.append(_ONE_NOISY if other_noisy == 1 else _MORE_NOISY)
         elif self._looks_edited():
-            facts.append(12)
+            facts.append(_LOOKS_EDITED)
         if self._unknown > 1 and self._unknown * 3 > self._words:
-            facts.append(10)
+            facts.append(_MANY_UNKNOWN)
         if self._marked > i64(unit.marked):
-            facts.append(11)
+            facts.append(_MARKS_ELSEWHERE)
         if is_digit:
-            facts.append(13)
+            facts.append(_IS_NUMBER)
         if other_noisy and (self._unit(position - 1).noisy or self._unit(position + 1).noisy):
-            facts.append(14 if self._post.length_at(position) > 1 else 15)
+            facts.append(
+                _BESIDE_NOISY if self._post.length_at(position) > 1 else _LETTER_BESIDE_NOISY
+            )
         return [fact + len(FACTS) for fact in facts] if unit.standard else facts
 
     def _about_capital(self, position: i64) -> list[int]:
         # Capitals say nothing about names where most words have them.
         if self._words > 2 and self._capitalised * 10 > self._words * 7:
-            return [4]
+            return [_CAPITAL_IN_LOUD_POST]
         if self._unit(position).shape == UPPER:
-            return [3]
-        facts = [2 if position == 0 or starts_sentence_after(self._unit(position - 1)) else 1]
+            return [_IN_CAPITALS]
+        is_first = position == 0 or starts_sentence_after(self._unit(position - 1))
+        facts = [_CAPITAL_AT_START if is_first else _CAPITAL_INSIDE]
         if self._post.length_at(position) == 1:
-            facts.append(6)
+            facts.append(_CAPITAL_LETTER)
         if self._is_title(position - 1) or self._is_title(position + 1):
-            facts.append(5)
+            facts.append(_BESIDE_CAPITAL)
         return facts
 
     def _unit(self, position: i64) -> Unit:
@@ -115,3 +128,10 @@ class PostFacts:
         if self._has_aside or not self._capitalised:
             return False
         return post.units[-1].symbols in _FULL_STOPS and not post.text_at(0).islower()
+
+
+def fact_weights(pack: Pack) -> list[float]:
+    """The pack's weights, in the places that `PostFacts.about` gives."""
+    named = pack.context.facts
+    check_names(pack.version, "fact", named, FACTS)
+    return [named[name][column] if name in named else 0.0 for column in (0, 1) for name in FACTS]

@@ -2,10 +2,13 @@
 
 from typing import Final
 
+import numpy as np
 from librt.vecs import vec
 from mypy_extensions import i64
 
 from stream_norm.decoding.facts import starts_sentence_after
+from stream_norm.pack.names import check_names
+from stream_norm.pack.pack import Pack
 from stream_norm.pack.spelling import lower_case
 from stream_norm.pack.vocabulary import CASE_HABIT, NEXT_HABIT, Vocabulary, trait
 from stream_norm.reading.post import Post
@@ -17,12 +20,34 @@ from stream_norm.text.tokens import USER, WORD
 # The habits of words that are nearly always capitalised, and of acronyms.
 NOUN_HABIT: Final = 10
 ACRONYM_HABIT: Final = 11
-# The written shape, the place, the word's habit, the habit of the word before it, what follows it,
-# the post's style, and how many other capitals the post plainly lacks.
-DIMENSIONS: Final = (4, 7, 12, 5, 3, 5, 3)
+# The axes of the table, with their lengths.
+CASE_FACTS: Final = {
+    "shape": 4,
+    "place": 7,
+    "habit": 12,
+    "habit before": 5,
+    "word after": 3,
+    "style": 5,
+    "capitals lacking": 3,
+}
+DIMENSIONS: Final = list(CASE_FACTS.values())
 _PLACES: Final = {".": 2, "!": 2, "?": 2, "…": 3, ":": 4, '"': 4}
 _LAST_SENTENCE_START: Final = 2
 _INSIDE: Final = 6
+
+
+def case_table(pack: Pack) -> bytes:
+    """The pack's table over CASE_FACTS. A fact that the pack lacks changes nothing."""
+    if not pack.case_facts:
+        return b""
+    sized = [
+        [f"{name} ({size})" for name, size in f.items()] for f in (pack.case_facts, CASE_FACTS)
+    ]
+    check_names(pack.version, "fact", sized[0], sized[1])
+    names = [*pack.case_facts, *[name for name in CASE_FACTS if name not in pack.case_facts]]
+    table = pack.casing.reshape([*[pack.case_facts.get(name, 1) for name in names], 2])
+    table = table.transpose([*[names.index(name) for name in CASE_FACTS], len(names)])
+    return bytes(np.broadcast_to(table, [*DIMENSIONS, 2]).tobytes())
 
 
 def case_cells(post: Post, edits: list[Edit | None], vocabulary: Vocabulary) -> vec[i64]:

@@ -1,14 +1,13 @@
 """From a post to its edits."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import final
 
 from mypy_extensions import i64
 
-from stream_norm.decoding.context import ambiguous_units, posteriors
+from stream_norm.decoding.context import Decoder, ambiguous_units
 from stream_norm.decoding.viterbi import best_of
-from stream_norm.editing.casing import case_cells, recased
-from stream_norm.pack.pack import Pack
+from stream_norm.editing.casing import case_cells, case_table, recased
 from stream_norm.reading.phrases import with_phrases
 from stream_norm.reading.post import Post
 from stream_norm.reading.reader import Reader
@@ -23,21 +22,18 @@ from stream_norm.words.word_types import WordTypes
 
 @final
 class Editor:
+    """Without `words` it only masks."""
+
     def __init__(
-        self,
-        pack: Pack | None,
-        masks: Masks,
-        guards: bool,
-        overrides: Mapping[str, str],
-        min_confidence: float,
-        romanize: bool,
+        self, words: WordTypes | None, masks: Masks, min_confidence: float, romanize: bool
     ) -> None:
-        self.words = None if pack is None else WordTypes(pack, guards, overrides)
+        self.words = words
+        self.decoder = None if words is None else Decoder(words)
         self._units = UnitMaker(self.words, masks, min_confidence, romanize)
-        self._reader = Reader(self._units)
+        self._reader = Reader(self._units, masks)
         self._min_confidence = min_confidence
         # For each cell, the shape to restore and its probability in per cent.
-        self._casing = b"" if pack is None else pack.casing.tobytes()
+        self._casing = b"" if words is None else case_table(words.pack)
 
     def read_text(self, text: str, spans: Sequence[Span]) -> Post:
         return self._joined(self._reader.read_text(text, spans))
@@ -79,10 +75,10 @@ class Editor:
     def _decided(self, post: Post) -> list[Edit | None]:
         """The edit of each unit in its context, without its offsets."""
         edits = [unit.edit for unit in post.units]
-        words = self.words
-        if words is not None:
+        words, decoder = self.words, self.decoder
+        if words is not None and decoder is not None:
             if post.is_ambiguous and (ambiguous := ambiguous_units(post)):
-                for slot, posterior in enumerate(posteriors(post, ambiguous, words)):
+                for slot, posterior in enumerate(decoder.posteriors(post, ambiguous)):
                     edits[ambiguous[slot]] = self._choose(post, ambiguous[slot], posterior)
             if self._casing:
                 self._restore_case(post, edits, words)
@@ -107,6 +103,10 @@ class Editor:
             cell = cells[number]
             if cell >= 0 and self._casing[2 * cell + 1]:
                 confidence = self._casing[2 * cell + 1] / 100
-                if confidence >= self._min_confidence and not words.is_kept(post.key_at(number)):
+                if confidence >= self._min_confidence and _may_recase(post.key_at(number), words):
                     shape = self._casing[2 * cell]
                     edits[number] = recased(post, number, edits[number], shape, confidence)
+
+
+def _may_recase(key: str, words: WordTypes) -> bool:
+    return not (words.is_overridden(key) or words.guards.refusal(key, key, "case"))

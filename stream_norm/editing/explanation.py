@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from stream_norm.decoding.context import ambiguous_units, posteriors
+from stream_norm.decoding.context import ambiguous_units
 from stream_norm.decoding.viterbi import best_of
 from stream_norm.editing.editor import Editor
 from stream_norm.reading.unit import Unit
@@ -47,8 +47,8 @@ def explain(text: str, editor: Editor) -> Explanation:
     edit_at = {edit.start: edit for edit in result.edits}
     ambiguous = ambiguous_units(post)
     in_context: dict[int, list[float]] = {}
-    if editor.words is not None and ambiguous:
-        found = posteriors(post, ambiguous, editor.words)
+    if editor.decoder is not None and ambiguous:
+        found = editor.decoder.posteriors(post, ambiguous)
         in_context = dict(zip(ambiguous, found, strict=True))
     steps: list[Step] = []
     for number, unit in enumerate(post.units):

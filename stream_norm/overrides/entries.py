@@ -12,18 +12,13 @@ from stream_norm.normalizer import Normalizer
 from stream_norm.pack.pack import Pack
 from stream_norm.pack.spelling import plain_form, word_key
 from stream_norm.reading.phrases import LONGEST_PHRASE
+from stream_norm.text.masks import MASK_KINDS
 from stream_norm.text.tokenizer import tokenize
-from stream_norm.text.tokens import EMAIL, EMOTICON, TAG, URL, USER
+from stream_norm.text.tokens import TAG
 
 NEVER_MATCHES: Final = "could never match, since a post does not hold it as whole words"
 _LONGEST_SIDE: Final = 500
-_NOT_WORDS: Final = {
-    USER: "a handle",
-    URL: "a link",
-    EMAIL: "an address",
-    EMOTICON: "an emoticon",
-    TAG: "a hashtag or cashtag",
-}
+_NOT_WORDS: Final = {TAG: "a hashtag or cashtag"} | {k: one.noun for k, one in MASK_KINDS.items()}
 _CONTROL: Final = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 # Zero-width blanks, direction marks and byte order marks, which come along with pasted text.
 _INVISIBLE: Final = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")

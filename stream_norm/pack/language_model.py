@@ -60,13 +60,19 @@ class _Mixture:
 
 
 class LanguageModel:
-    """`recent` is a small model of recent posts, which a refresh adds."""
+    """`recent` is a small model of recent posts, which a refresh adds. With no `path`, all
+    texts are alike.
+    """
 
-    def __init__(self, path: Path, recent: Path | None = None) -> None:
-        main = _load(path)
+    def __init__(self, path: Path | None, recent: Path | None = None) -> None:
+        main: _Scorer = _load(path) if path else lambda _symbols, _starts, _ends: 0.0
         self._score: _Scorer = main if recent is None else _Mixture(main, _load(recent)).score
 
     def score(self, symbols: str) -> float:
         """The log10 probability of blank-separated symbols, the first taken out of context."""
         score: float = self._score(symbols, False, False)
         return score
+
+    def continuation(self, start: str, symbols: str) -> float:
+        """The log10 probability that `start` goes on to be `symbols`."""
+        return self.score(symbols) - self.score(start)

@@ -9,12 +9,15 @@ import orjson
 from stream_norm.errors import PackError
 from stream_norm.pack.locations import MANIFEST
 
-FORMAT: Final = 1
+FORMAT: Final = 2
 
 
 class Manifest(NamedTuple):
     lang: str
     checksums: dict[str, str]
+    format: int
+    # The SHA-256 of the recipe, and of each list, corpus and dictionary that the build read.
+    sources: dict[str, str]
 
     @property
     def version(self) -> str:
@@ -22,15 +25,15 @@ class Manifest(NamedTuple):
         return f"{self.lang}-{sha256(content).hexdigest()[:8]}"
 
 
-def _checksum(path: Path) -> str:
+def checksum(path: Path) -> str:
     return sha256(path.read_bytes()).hexdigest()
 
 
-def write_manifest(folder: Path, lang: str) -> Manifest:
-    """Seal the files that are in `folder`."""
+def write_manifest(folder: Path, like: Manifest) -> Manifest:
+    """Seal the files that are in `folder`, with the other fields of `like`."""
     files = sorted(path for path in folder.iterdir() if path.name != MANIFEST)
-    manifest = Manifest(lang, {path.name: _checksum(path) for path in files})
-    fields = {"format": FORMAT, "version": manifest.version, **manifest._asdict()}
+    manifest = like._replace(checksums={path.name: checksum(path) for path in files})
+    fields = {"version": manifest.version, **manifest._asdict()}
     (folder / MANIFEST).write_bytes(orjson.dumps(fields, option=orjson.OPT_INDENT_2) + b"\n")
     return manifest
 
@@ -40,14 +43,16 @@ def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
     try:
         fields = orjson.loads(path.read_bytes())
-        if fields["format"] != FORMAT:
+        if fields["format"] not in range(1, FORMAT + 1):
             raise PackError(
-                f"{path} has pack format {fields['format']}, and this release reads format "
-                f"{FORMAT}: upgrade stream-norm"
+                f"{path} has pack format {fields['format']}, and this release reads formats "
+                f"up to {FORMAT}: upgrade stream-norm"
             )
-        manifest = Manifest(fields["lang"], dict(fields["checksums"]))
+        manifest = Manifest(
+            fields["lang"], dict(fields["checksums"]), fields["format"], fields.get("sources", {})
+        )
         for name, expected in manifest.checksums.items():
-            if Path(name).name != name or _checksum(folder / name) != expected:
+            if Path(name).name != name or checksum(folder / name) != expected:
                 raise PackError(f"{folder / name} does not match its checksum: copy the pack again")
     except OSError as error:
         raise PackError(f"{folder} is not a whole pack: {error}") from error

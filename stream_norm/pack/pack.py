@@ -11,15 +11,21 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from stream_norm.pack.common_words import CommonWords
-from stream_norm.pack.guards import GuardLists
+from stream_norm.pack import format_1
 from stream_norm.pack.language_model import LanguageModel
 from stream_norm.pack.lexicon import Lexicon, read_lexicon
 from stream_norm.pack.manifest import read_manifest
-from stream_norm.pack.parameters import Affixes, ContextWeights, Conventions, Noise
+from stream_norm.pack.parameters import (
+    Affixes,
+    ContextWeights,
+    Conventions,
+    GuardLists,
+    Network,
+    Noise,
+)
 from stream_norm.pack.spelling import Spelling
-from stream_norm.pack.vocabulary import Vocabulary
-from stream_norm.tables.index import Index
+from stream_norm.pack.vocabulary import TRAITS, Vocabulary
+from stream_norm.tables.index import Index, build_index
 
 LANGUAGE_MODEL: Final = "language.kenlm"
 LEXICON: Final = "lexicon.tsv.gz"
@@ -39,16 +45,38 @@ class Pack:
     index: Index
     noise: Noise
     affixes: Affixes
-    # The two layers of the network that scores the candidates of unseen words.
-    hidden: NDArray[np.float64]
-    output: NDArray[np.float64]
+    network: Network
     language_model: LanguageModel
     context: ContextWeights
-    # The case to restore, for each cell of decoding/casing.py; empty if case is left alone.
+    # The case to restore, for each cell of editing/casing.py; empty if case is left alone.
     casing: NDArray[np.uint8]
+    # The axes of that table, with their lengths.
+    case_facts: dict[str, int]
     guards: GuardLists
     # Noisy posts and their right results, which any successor of this pack must still give.
     cases: dict[str, str]
+
+
+def blank_pack(lang: str, spelling: Spelling) -> Pack:
+    """A pack that knows how its language is written, and no word of it."""
+    return Pack(
+        lang=lang,
+        version=f"{lang}-unsaved",
+        spelling=spelling,
+        vocabulary=Vocabulary(marisa_trie.Trie(), np.zeros((0, TRAITS), np.uint8)),
+        lexicon=Lexicon([]),
+        targets={},
+        index=build_index([], list),
+        noise=Noise({}, [], {}),
+        affixes=Affixes([], []),
+        network=Network([], {}, [], []),
+        language_model=LanguageModel(None),
+        context=ContextWeights(1.0, 1.0, {}),
+        casing=np.zeros((0, 2), np.uint8),
+        case_facts={},
+        guards=GuardLists(),
+        cases={},
+    )
 
 
 def load_pack(folder: Path) -> Pack:
@@ -57,23 +85,24 @@ def load_pack(folder: Path) -> Pack:
     with np.load(folder / "tables.npz", allow_pickle=False) as archive:
         tables = dict(archive)
     words = marisa_trie.Trie().frombytes((folder / "words.marisa").read_bytes())
-    common = CommonWords(tables["common_words"]) if "common_words" in tables else None
+    if manifest.format == 1:
+        format_1.migrate(rules, tables)
     recent = folder / RECENT_MODEL if RECENT_MODEL in manifest.checksums else None
     return Pack(
         lang=manifest.lang,
         version=manifest.version,
         spelling=Spelling(Conventions(**rules["spelling"])),
-        vocabulary=Vocabulary(words, tables["traits"], common),
+        vocabulary=Vocabulary(words, tables["traits"]),
         lexicon=read_lexicon(folder / LEXICON),
         targets=rules["targets"],
         index=Index(list(rules["targets"]), tables["index_sizes"], tables["index_entries"]),
         noise=Noise(**rules["noise"]),
         affixes=Affixes(**rules["affixes"]),
-        hidden=tables["hidden"],
-        output=tables["output"],
+        network=Network(**rules["network"]),
         language_model=LanguageModel(folder / LANGUAGE_MODEL, recent),
         context=ContextWeights(**rules["context"]),
         casing=tables["casing"],
+        case_facts=rules["case_facts"],
         guards=GuardLists(**rules["guards"]),
         cases=rules["cases"],
     )
@@ -87,6 +116,8 @@ def save_pack(pack: Pack, language_model: Path, folder: Path) -> None:
         "noise": asdict(pack.noise),
         "affixes": asdict(pack.affixes),
         "context": asdict(pack.context),
+        "network": asdict(pack.network),
+        "case_facts": pack.case_facts,
         "guards": asdict(pack.guards),
         "cases": pack.cases,
     }
@@ -94,11 +125,8 @@ def save_pack(pack: Pack, language_model: Path, folder: Path) -> None:
     np.savez_compressed(
         folder / "tables.npz",
         traits=pack.vocabulary.table,
-        common_words=np.asfortranarray(pack.vocabulary.common.slots),
         index_sizes=pack.index.sizes,
         index_entries=pack.index.entries,
-        hidden=pack.hidden,
-        output=pack.output,
         casing=pack.casing,
     )
     (folder / "words.marisa").write_bytes(pack.vocabulary.words.tobytes())

@@ -17,6 +17,10 @@ class Conventions:
     clitics: list[str] = field(default_factory=list)
     compound_links: list[str] = field(default_factory=list)
     frozen_marks: str = ""
+    ordinals: list[str] = field(default_factory=list)
+    units: list[str] = field(default_factory=list)
+    inclusive_endings: list[str] = field(default_factory=list)
+    capitalised_nouns: bool = False
 
 
 @dataclass(frozen=True)
@@ -40,12 +44,37 @@ class Affixes:
 
 
 @dataclass(frozen=True)
+class Network:
+    """Scores the candidates of unseen words. It has one hidden layer."""
+
+    # The generators whose candidates it has learned to judge.
+    generators: list[str]
+    # By the name of a feature, its weight in each hidden unit.
+    inputs: dict[str, list[float]]
+    bias: list[float]
+    output: list[float]
+
+
+@dataclass(frozen=True)
 class ContextWeights:
     """How a reading's prior, the language model and the facts about a token are combined."""
 
     prior: float
     language_model: float
-    # Log odds for a change, one per fact: first for non-standard words, then for standard ones.
-    facts: list[float]
+    # Log odds for a change, by the name of a fact: for a non-standard word, and for a standard one.
+    facts: dict[str, list[float]]
     # Log odds by `noisy TAB reading`, then by neighbour: `<previous` or `>next`.
     cues: dict[str, dict[str, float]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class GuardLists:
+    """The words that the guards go by."""
+
+    never: list[str] = field(default_factory=list)
+    keep: list[str] = field(default_factory=list)
+    negations: list[str] = field(default_factory=list)
+    # Abbreviations that the gold keeps, but that hide a negation from whoever reads the output.
+    expand: dict[str, str] = field(default_factory=dict)
+    # The default least confidence. Without guards, an edit need only be more likely right than not.
+    min_confidence: float = 0.5

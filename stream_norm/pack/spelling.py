@@ -9,6 +9,7 @@ from mypy_extensions import i64
 
 from stream_norm.pack.parameters import Conventions
 from stream_norm.text.characters import Characters, lowered
+from stream_norm.text.notation import Notation
 
 _CURLY: Final = "’‘´`ʼ"
 _APOSTROPHES: Final = str.maketrans(_CURLY, "'" * len(_CURLY))
@@ -74,6 +75,9 @@ def _limit_runs(word: str, longest: i64) -> str:
 class Spelling:
     def __init__(self, conventions: Conventions) -> None:
         self.conventions = conventions
+        self.notation = Notation(
+            conventions.ordinals, conventions.units, conventions.inclusive_endings
+        )
         self.letters = Characters(conventions.alphabet)
         self.vowels = Characters(conventions.vowels)
         self.elisions = conventions.elisions

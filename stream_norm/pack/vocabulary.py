@@ -1,6 +1,5 @@
 """Every word that the builder has seen, and what it learned about each."""
 
-from collections.abc import Callable
 from typing import Final, final
 
 import marisa_trie
@@ -9,9 +8,7 @@ from librt.strings import read_u32_le
 from mypy_extensions import i64
 from numpy.typing import NDArray
 
-from stream_norm.pack.common_words import ABSENT, CommonWords, make_common_words
-from stream_norm.pack.language_model import UNKNOWN
-from stream_norm.tables.hashing import hash_of
+from stream_norm.pack.language_model import UNKNOWN, LanguageModel
 
 # The columns of the table of traits.
 STANDING: Final = 0  # STANDARD, VARIANT, or 0
@@ -39,34 +36,25 @@ def without_rarity(traits: i64) -> i64:
 
 @final
 class Vocabulary:
-    def __init__(
-        self, words: marisa_trie.Trie, table: NDArray[np.uint8], common: CommonWords | None = None
-    ) -> None:
+    def __init__(self, words: marisa_trie.Trie, table: NDArray[np.uint8]) -> None:
         self.words = words
         self.table = table
-        self.common = common or make_common_words({})
         self._number = words.get
         self._rows: bytes = table.tobytes()
         self._unknown_rarity = trait(self.traits(UNKNOWN), RARITY)
 
     def traits(self, word: str) -> i64:
-        traits = self.common.traits(hash_of(word, 0, len(word)))
-        if traits != ABSENT:
-            return traits
         number: int | None = self._number(word)
         return UNSEEN if number is None else i64(read_u32_le(self._rows, TRAITS * number))
-
-    def with_common_words(self, frequency: Callable[[str], float]) -> "Vocabulary":
-        words = sorted(self.words.keys(), key=lambda word: (-frequency(word), word))
-        common = make_common_words({word: self.traits(word) for word in words})
-        return Vocabulary(self.words, self.table, common)
 
     def is_standard(self, word: str) -> bool:
         return trait(self.traits(word), STANDING) == STANDARD
 
     def log_share(self, word: str) -> float:
         """The log10 probability of a word out of context."""
-        return self.log_share_by(self.traits(word))
+        return -RARITY_STEP * float(trait(self.traits(word), RARITY) or self._unknown_rarity)
 
-    def log_share_by(self, traits: i64) -> float:
-        return -RARITY_STEP * float(trait(traits, RARITY) or self._unknown_rarity)
+    def baseline(self, symbols: str, model: LanguageModel) -> float:
+        """The same for one symbol or several."""
+        first, _, rest = symbols.partition(" ")
+        return self.log_share(first) + (model.continuation(first, symbols) if rest else 0.0)

@@ -13,7 +13,7 @@ from stream_norm.pipeline.local_lexicons import (
     warn_of_idle_overrides,
 )
 from stream_norm.settings import Settings
-from stream_norm.text.masks import PRESETS, Masks
+from stream_norm.text.masks import MASK_KINDS, PRESETS, Masks
 
 _MASK_WORDS: Final = {"keep": None, "remove": ""}
 
@@ -82,12 +82,7 @@ def make_normalizer(settings: Settings, pack: Pack, overrides: Mapping[str, str]
 
 def masks_from(settings: Settings) -> Masks:
     """The preset, with each mask that has a setting of its own replaced."""
-    chosen = {
-        "user": settings.mask_user,
-        "url": settings.mask_url,
-        "email": settings.mask_email,
-        "emoticon": settings.mask_emoticon,
-    }
+    chosen = {kind: getattr(settings, f"mask_{kind}") for kind in MASK_KINDS}
     changes = {
         kind: _MASK_WORDS.get(text, text) for kind, text in chosen.items() if text is not None
     }

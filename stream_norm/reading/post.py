@@ -5,7 +5,7 @@ from typing import final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from stream_norm.pack.spelling import word_key
+from stream_norm.pack.spelling import plain_form, word_key
 from stream_norm.reading.unit import Link, Unit
 from stream_norm.words.word_types import WordType
 
@@ -69,4 +69,13 @@ class Post:
             self.units[near].shape
             for near in range(max(number - 2, 0), min(number + 3, len(self.units)))
             if near != number and self.units[near].is_word and self.length_at(near) > 1
+        ]
+
+    def written_symbols(self) -> list[str]:
+        """The post as a language model is trained on it, but with each word in its own case."""
+        return [
+            plain_form(self.text_at(number))
+            if self.units[number].is_word
+            else self.symbols_at(number)
+            for number in range(len(self.units))
         ]

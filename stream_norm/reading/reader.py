@@ -5,25 +5,34 @@ from typing import final
 
 from mypy_extensions import i64
 
+from stream_norm.errors import BadInputError
 from stream_norm.reading.boundaries import ends_word
 from stream_norm.reading.post import Post
 from stream_norm.reading.unit import Link, Unit
 from stream_norm.reading.unit_maker import UnitMaker
 from stream_norm.tables.chunk_cache import ChunkCache
 from stream_norm.text.chunks import end_of_chunk, plain_head
+from stream_norm.text.masks import MASK_KINDS, Masks
 from stream_norm.text.tokens import NUMBER, WORD, Span
 
 
 @final
 class Reader:
-    def __init__(self, units: UnitMaker) -> None:
+    def __init__(self, units: UnitMaker, masks: Masks) -> None:
         self._units = units
+        self._finders = [
+            (kind, one.find)
+            for kind, one in MASK_KINDS.items()
+            if one.find is not None and getattr(masks, kind) is not None
+        ]
         self._cache: ChunkCache[Unit | Link] = ChunkCache()
 
     def read_text(self, text: str, spans: Sequence[Span]) -> Post:
         """Spans that overlap become one mask."""
         post = Post(text)
         position = 0
+        for kind, find in self._finders:
+            spans = [*spans, *[Span(start, end, kind) for start, end in find(text)]]
         if spans:
             for start, end, kind in _disjoint(spans, len(text)):
                 self._add_chunks(post, position, start)
@@ -86,6 +95,9 @@ def _stays_apart(tail: Unit | Link, text: str, start: i64, cut: i64) -> bool:
 def _disjoint(spans: Sequence[Span], length: int) -> list[Span]:
     merged: list[Span] = []
     for span in sorted(spans):
+        if span.kind not in MASK_KINDS:
+            kinds = ", ".join(MASK_KINDS)
+            raise BadInputError(f"a span cannot be of kind {span.kind!r}: use one of {kinds}")
         start, end = max(span.start, 0), min(span.end, length)
         if merged and start < merged[-1].end:
             merged[-1] = merged[-1]._replace(end=max(end, merged[-1].end))

@@ -52,7 +52,11 @@ def _after_dot(post: Post, number: i64) -> i64:
 
 def _starts_name(post: Post, number: i64, word: WordType, words: WordTypes) -> bool:
     """`Lil Wayne`, but not `Im Sorry`, nor `Hab Hunger` where nouns have capitals."""
-    if word.change is None or words.capitalises_nouns or number + 1 == len(post.units):
+    if (
+        word.change is None
+        or words.spelling.conventions.capitalised_nouns
+        or number + 1 == len(post.units)
+    ):
         return False
     if post.units[number + 1].shape in (LOWER, UPPER) or post.length_at(number + 1) == 1:
         return False

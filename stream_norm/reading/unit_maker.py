@@ -12,18 +12,16 @@ from stream_norm.reading.boundaries import LONGEST_CLIPPED, stands_alone
 from stream_norm.reading.unit import NO_UNIT, Link, Unit
 from stream_norm.tables.bounded import BoundedCache
 from stream_norm.text.edits import Edit, new_edit
-from stream_norm.text.masks import Masks, mask_edit
+from stream_norm.text.masks import MASK_KINDS, Masks, mask_edit
+from stream_norm.text.notation import ANY_LANGUAGE
 from stream_norm.text.shapes import LOWER, follow, shape_of
-from stream_norm.text.tokenizer import tokenize_chunk
+from stream_norm.text.tokenizer import Tokenizer
 from stream_norm.text.tokens import (
-    EMOTICON,
     ENTITY,
     NUMBER,
     PUNCTUATION,
     SPACE,
     TAG,
-    URL,
-    USER,
     WORD,
     Token,
 )
@@ -35,7 +33,9 @@ from stream_norm.words.word_types import (
 )
 
 _LONGEST_BRIEF_NAME: Final = 3
-_ASIDES: Final = frozenset({USER, URL, EMOTICON, TAG})
+_ASIDES: Final = frozenset([TAG, *[kind for kind, one in MASK_KINDS.items() if one.aside]])
+# The kinds whose edits hold their text.
+_QUOTED: Final = frozenset([ENTITY, *[kind for kind, one in MASK_KINDS.items() if not one.private]])
 _SHARED_TOKENS: Final = 5_000
 
 
@@ -48,6 +48,7 @@ class UnitMaker:
     ) -> None:
         self._words = words
         self._masks = masks
+        self._tokenizer = Tokenizer(ANY_LANGUAGE if words is None else words.spelling.notation)
         self._min_confidence = min_confidence
         self._romanize = romanize
         self._shared_tokens: BoundedCache[Unit] = BoundedCache(_SHARED_TOKENS)
@@ -65,13 +66,12 @@ class UnitMaker:
         return chain if kind == WORD or words.takes_mark(key) else chain.unit
 
     def of_chunk(self, chunk: str) -> Unit | Link:
-        chain = self._chain(tokenize_chunk(chunk))
+        chain = self._chain(self._tokenizer.tokenize_chunk(chunk))
         return chain.unit if chain.size == len(chunk) else chain
 
     def of_token(self, kind: str, text: str) -> Unit:
         """The unit of a token that is not a word."""
-        # Only these two kinds have edits that hold their text.
-        name = text if kind in (EMOTICON, ENTITY) else symbol_of(kind, text)
+        name = text if kind in _QUOTED else symbol_of(kind, text)
         unit = self._shared_tokens.get(name)
         if unit is None or unit.kind != kind:
             unit = Unit(kind, symbol_of(kind, text))
@@ -160,7 +160,7 @@ class UnitMaker:
         unit.word = word
         if self._romanize or word.standard:
             reading = Reading(plain, RULE_PROBABILITY, "transliteration", key)
-            if words.guards.allow(text, key):
+            if not words.guards.refusal(text, key, reading.method):
                 unit.edit = self.word_edit(text, LOWER, reading, RULE_PROBABILITY)
         return unit
 

@@ -13,10 +13,7 @@ _BITS_PER_MEMBER: Final = 16
 
 
 def hash_of(text: str, start: i64, end: i64, hashed: i64 = 0) -> i64:
-    """The hash of `text[start:end]`, after the text whose hash is `hashed`. Use its top bits.
-
-    Packs hold these hashes, so a change to them is a change of format.
-    """
+    """The hash of `text[start:end]`, after the text whose hash is `hashed`. Use its top bits."""
     state = u64(hashed)
     for at in range(start, end):
         code: u64 = ord(text[at])

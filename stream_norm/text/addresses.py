@@ -1,5 +1,6 @@
 """Handles, email addresses and links with no scheme, which must be told from each other."""
 
+from functools import lru_cache
 from typing import Final
 
 import regex
@@ -11,8 +12,7 @@ from stream_norm.text.tokens import URL, USER, Span
 _NAME: Final = r"[\p{Latin}\p{Cyrillic}\p{Greek}0-9_\u0300-\u036f]"
 _DOMAIN: Final = rf"(?:{_NAME}++(?:-++{_NAME}++)*+\.)+(?:[a-zа-я]{{2,}}+|[A-Z]{{2,}}+|Com)"
 
-_ADDRESS: Final = regex.compile(
-    rf"""
+_ADDRESS: Final = rf"""
       (?P<user>
         (?=[@＠])
         (?: (?<!{_NAME})                                # @bob .@bob
@@ -37,21 +37,26 @@ _ADDRESS: Final = regex.compile(
       )
     | (?<!{_NAME}[.+%\-]?)
       (?: (?P<email>                                    # a.b@example.com but not amig@s.que
-            (?![Rr][Tt]@){_NAME}++(?:[.+%\-]{_NAME}++)*+[@＠](?!s\.){_DOMAIN}
+            (?![Rr][Tt]@){_NAME}++(?:[.+%\-]{_NAME}++)*+(?!(?:INCLUSIVE_ENDINGS)\.)[@＠]{_DOMAIN}
           )
         | (?P<url>\d{{1,3}}(?:\.\d{{1,3}}){{3}}(?=:\d|/[A-Za-z]))       # 192.0.2.1:8080
         | (?P<host>{_NAME}++(?:-{_NAME}++)*+(?:\.{_NAME}++(?:-{_NAME}++)*+)++)  # example.org
       )
-    """,
-    regex.VERBOSE | regex.VERSION1,
-)
+"""
 
 
-def find_addresses(text: str) -> list[Span]:
+@lru_cache(maxsize=32)
+def address_pattern(inclusive_endings: str) -> "regex.Pattern[str]":
+    """`inclusive_endings` is a pattern for such as the `@s` of `amig@s`."""
+    pattern = _ADDRESS.replace("INCLUSIVE_ENDINGS", inclusive_endings)
+    return regex.compile(pattern, regex.VERBOSE | regex.VERSION1)
+
+
+def find_addresses(text: str, pattern: "regex.Pattern[str]") -> list[Span]:
     """Find the users, email addresses and bare links in a text that holds no announced link."""
     spans: list[Span] = []
     position = 0
-    while match := _ADDRESS.search(text, position):
+    while match := pattern.search(text, position):
         start, position = match.span()
         kind = match.lastgroup or ""
         if kind == URL or (

@@ -1,13 +1,25 @@
 """Masks: what takes the place of users, links, addresses and emoticons."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from types import MappingProxyType
-from typing import Final, NamedTuple
+from typing import Annotated, Final, NamedTuple, get_type_hints
 
 from stream_norm.text.edits import Edit, new_edit
 from stream_norm.text.entities import decode_entities
 from stream_norm.text.polarity import polarity_of
-from stream_norm.text.tokens import EMAIL, EMOTICON, ENTITY, URL, USER
+from stream_norm.text.tokens import EMOTICON, ENTITY
+
+
+class MaskKind(NamedTuple):
+    """`noun` names the kind in messages."""
+
+    noun: str
+    # Whether an edit must leave the original out.
+    private: bool = True
+    # Whether it stands outside the sentence, so that a new one may start after it.
+    aside: bool = True
+    # Finds it in a whole post. The tokenizer finds the kinds that must be told from each other.
+    find: Callable[[str], Iterable[tuple[int, int]]] | None = None
 
 
 class Masks(NamedTuple):
@@ -16,30 +28,30 @@ class Masks(NamedTuple):
     In `emoticon`, `{polarity}` stands for "positive", "negative" or "neutral".
     """
 
-    user: str | None = "<user>"
-    url: str | None = "<url>"
-    email: str | None = "<email>"
-    emoticon: str | None = "<emoticon>"
+    user: Annotated[str | None, MaskKind("a handle")] = "<user>"
+    url: Annotated[str | None, MaskKind("a link")] = "<url>"
+    email: Annotated[str | None, MaskKind("an address", aside=False)] = "<email>"
+    emoticon: Annotated[str | None, MaskKind("an emoticon", private=False)] = "<emoticon>"
+
+
+# The fields of Masks are the one list of kinds. Settings, tokens and records all go by this.
+MASK_KINDS: Final[Mapping[str, MaskKind]] = {
+    kind: hint.__metadata__[0] for kind, hint in get_type_hints(Masks, include_extras=True).items()
+}
 
 
 def mask_edit(masks: Masks, kind: str, text: str) -> Edit | None:
     """The edit that masks or decodes a token, if any, without its offsets."""
-    if kind == USER:
-        mask = masks.user
-    elif kind == URL:
-        mask = masks.url
-    elif kind == EMAIL:
-        mask = masks.email
-    elif kind == EMOTICON and masks.emoticon is not None:
-        polarity = polarity_of(decode_entities(text))
-        mask = masks.emoticon.replace("{polarity}", polarity)
-        return new_edit((0, 0, kind, text, mask, None, None, polarity))
-    elif kind in (ENTITY, EMOTICON):
-        decoded = decode_entities(text)
+    mask: str | None = getattr(masks, kind) if kind in MASK_KINDS else None
+    if mask is None:
+        decoded = decode_entities(text) if kind in (ENTITY, EMOTICON) else text
         return None if decoded == text else Edit(0, 0, ENTITY, text, decoded)
-    else:
-        return None
-    return None if mask is None else new_edit((0, 0, kind, None, mask, None, None, None))
+    if kind == EMOTICON:
+        polarity = polarity_of(decode_entities(text))
+        mask = mask.replace("{polarity}", polarity)
+        return new_edit((0, 0, kind, text, mask, None, None, polarity))
+    original = None if MASK_KINDS[kind].private else text
+    return new_edit((0, 0, kind, original, mask, None, None, None))
 
 
 PRESETS: Final[Mapping[str, Masks]] = MappingProxyType(

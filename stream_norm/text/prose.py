@@ -1,5 +1,6 @@
 """The pattern for what is left of a chunk once links, handles and emoji are taken out."""
 
+from functools import lru_cache
 from typing import Final
 
 import regex
@@ -14,8 +15,7 @@ _MORE_DIGITS: Final = rf"[.,:/'’\-–٫٬]{_DIGITS}"
 CLOSING_MARKS: Final = '.,!?…"”»)،؟'
 
 # Each group is named after its kind of token, and any character matches one of them.
-PROSE: Final = regex.compile(
-    rf"""
+_PROSE: Final = rf"""
       (?P<space>[\s\p{{Cc}}\p{{Cf}}\ufe0e\ufe0f\u2800]++)
     | (?P<emoticon>{FACE})
     | (?P<number>
@@ -23,9 +23,7 @@ PROSE: Final = regex.compile(
       | {_DIGITS}(?:{_MORE_DIGITS})++(?:[%°\p{{Sc}}]|{_BODY}*+)         # 8:30pm 24/7 2,5%
       | {_DIGITS}[%°\p{{Sc}}]                           # 50% 5€
       | (?:\#(?=\p{{N}}++\b))?{_DIGITS}                 # 2 #2 3rd 5pm 80s 20h30 10km
-        (?: st|nd|rd|th|ST|ND|RD|TH|[ºª]|er|ère|[eè]me|[ap]m|[AP]M|h\d\d|['’]?s
-          | [hgkKxGKp]|[kcm]m|kg|ml|[kKmMgG][bB]|ft|lbs?|oz|mph|hrs?|mins?
-        )?(?!{_BODY}|-{_LETTER})
+        (?:NUMBER_ENDINGS)?(?!{_BODY}|-{_LETTER})
       )
     | (?P<tag>
         [\#＃](?:{_BODY}|[_\u200c\u200d])++             # #fun
@@ -55,6 +53,11 @@ PROSE: Final = regex.compile(
         )*+
       )
     | (?P<punctuation>[{CLOSING_MARKS}]++|\p{{M}}++|.)
-    """,
-    regex.VERBOSE | regex.VERSION1,
-)
+"""
+
+
+@lru_cache(maxsize=32)
+def prose_pattern(number_endings: str) -> "regex.Pattern[str]":
+    """`number_endings` is a pattern for a language's ordinals and units."""
+    pattern = _PROSE.replace("NUMBER_ENDINGS", number_endings)
+    return regex.compile(pattern, regex.VERBOSE | regex.VERSION1)

@@ -1,21 +1,23 @@
 """The lossless tokenizer: a text is cut into chunks at blanks, and each chunk into tokens."""
 
 from collections.abc import Callable
-from typing import Final
+from functools import cache
+from typing import Final, final
 
 import regex
 
-from stream_norm.text.addresses import find_addresses
+from stream_norm.text.addresses import address_pattern, find_addresses
 from stream_norm.text.characters import Characters
 from stream_norm.text.chunks import plain_head, split_chunks
 from stream_norm.text.emoticons import EMOJI, FIRST_EMOJI_PART, LONE_EMOJI
 from stream_norm.text.entities import Entity, decode_entities, find_entities
 from stream_norm.text.links import ANNOUNCED_LINK
-from stream_norm.text.prose import CLOSING_MARKS, PROSE
+from stream_norm.text.masks import MASK_KINDS
+from stream_norm.text.notation import ANY_LANGUAGE, Notation, one_of
+from stream_norm.text.prose import CLOSING_MARKS, prose_pattern
 from stream_norm.text.tokens import (
     EMOTICON,
     ENTITY,
-    MASKED_KINDS,
     PUNCTUATION,
     SPACE,
     URL,
@@ -36,57 +38,64 @@ _new: Final = tuple.__new__
 def tokenize(text: str) -> list[Token]:
     """Cut `text` into tokens whose texts add up to it."""
     tokens: list[Token] = []
+    tokenizer = _any_language()
     for chunk in split_chunks(text):
-        tokens += tokenize_chunk(chunk)
+        tokens += tokenizer.tokenize_chunk(chunk)
         tokens.append(Token(SPACE, " "))
     tokens.pop()
     return tokens
 
 
-def tokenize_chunk(chunk: str) -> list[Token]:
-    """Cut one chunk into tokens whose texts add up to it."""
-    # (TOT) is a face.
-    start = 1 if len(chunk) > 1 and chunk[0] in _OPENING_MARKS and "T" not in chunk else 0
-    kind, cut = plain_head(chunk, start, len(chunk)) if chunk else ("", 0)
-    if not kind:
-        return scan_chunk(chunk)
-    tokens = [_new(Token, (kind, chunk[start:cut]))]
-    if start:
-        tokens.insert(0, _new(Token, (PUNCTUATION, chunk[0])))
-    return tokens + _scan_emoji(chunk[cut:]) if cut < len(chunk) else tokens
+@final
+class Tokenizer:
+    def __init__(self, notation: Notation) -> None:
+        self._prose = prose_pattern(one_of([*notation.ordinals, *notation.units]))
+        self._addresses = address_pattern(one_of(notation.inclusive_endings))
+
+    def tokenize_chunk(self, chunk: str) -> list[Token]:
+        """Cut one chunk into tokens whose texts add up to it."""
+        # (TOT) is a face.
+        start = 1 if len(chunk) > 1 and chunk[0] in _OPENING_MARKS and "T" not in chunk else 0
+        kind, cut = plain_head(chunk, start, len(chunk)) if chunk else ("", 0)
+        if not kind:
+            return self.scan_chunk(chunk)
+        tokens = [_new(Token, (kind, chunk[start:cut]))]
+        if start:
+            tokens.insert(0, _new(Token, (PUNCTUATION, chunk[0])))
+        return tokens + self._scan_emoji(chunk[cut:]) if cut < len(chunk) else tokens
+
+    def scan_chunk(self, chunk: str) -> list[Token]:
+        """Do the work of `tokenize_chunk` for a chunk of any shape."""
+        if "&" in chunk and (entities := find_entities(chunk)):
+            return _restore_entities(chunk, entities, self._scan_links(decode_entities(chunk)))
+        return self._scan_links(chunk)
+
+    def _scan_links(self, text: str) -> list[Token]:
+        if "/" not in text and "ww." not in text and "WW." not in text:
+            return self._scan_addresses(text)
+        return _fill_gaps(text, _find(ANNOUNCED_LINK, URL, text), self._scan_addresses)
+
+    def _scan_addresses(self, text: str) -> list[Token]:
+        if "@" in text or "." in text.strip(".") or "u/" in text or "＠" in text:
+            return _fill_gaps(text, find_addresses(text, self._addresses), self._scan_emoji)
+        return self._scan_emoji(text)
+
+    def _scan_emoji(self, text: str) -> list[Token]:
+        if text.isascii() or _NO_EMOJI.make_up(text):
+            return self._scan_prose(text)
+        if _LONE_EMOJI.make_up(text):
+            return [_new(Token, (EMOTICON, picture)) for picture in text]
+        return _fill_gaps(text, _find(EMOJI, EMOTICON, text), self._scan_prose)
+
+    def _scan_prose(self, text: str) -> list[Token]:
+        if text and _CLOSING_MARKS.make_up(text):
+            return [_new(Token, (PUNCTUATION, text))]
+        return [_new(Token, (match.lastgroup, match[0])) for match in self._prose.finditer(text)]
 
 
-def scan_chunk(chunk: str) -> list[Token]:
-    """Do the work of `tokenize_chunk` for a chunk of any shape."""
-    if "&" in chunk and (entities := find_entities(chunk)):
-        return _restore_entities(chunk, entities, _scan_links(decode_entities(chunk)))
-    return _scan_links(chunk)
-
-
-def _scan_links(text: str) -> list[Token]:
-    if "/" not in text and "ww." not in text and "WW." not in text:
-        return _scan_addresses(text)
-    return _fill_gaps(text, _find(ANNOUNCED_LINK, URL, text), _scan_addresses)
-
-
-def _scan_addresses(text: str) -> list[Token]:
-    if "@" in text or "." in text.strip(".") or "u/" in text or "＠" in text:
-        return _fill_gaps(text, find_addresses(text), _scan_emoji)
-    return _scan_emoji(text)
-
-
-def _scan_emoji(text: str) -> list[Token]:
-    if text.isascii() or _NO_EMOJI.make_up(text):
-        return _scan_prose(text)
-    if _LONE_EMOJI.make_up(text):
-        return [_new(Token, (EMOTICON, picture)) for picture in text]
-    return _fill_gaps(text, _find(EMOJI, EMOTICON, text), _scan_prose)
-
-
-def _scan_prose(text: str) -> list[Token]:
-    if text and _CLOSING_MARKS.make_up(text):
-        return [_new(Token, (PUNCTUATION, text))]
-    return [_new(Token, (match.lastgroup, match[0])) for match in PROSE.finditer(text)]
+@cache
+def _any_language() -> Tokenizer:
+    return Tokenizer(ANY_LANGUAGE)
 
 
 def _find(pattern: "regex.Pattern[str]", kind: str, text: str) -> list[Span]:
@@ -122,7 +131,7 @@ def _restore_entities(chunk: str, entities: list[Entity], decoded: list[Token]) 
         while upcoming < len(entities) and entities[upcoming].start < end:
             end += entities[upcoming].end - entities[upcoming].start - 1
             upcoming += 1
-        if kind not in MASKED_KINDS and first < upcoming:
+        if kind not in MASK_KINDS and first < upcoming:
             kind = VERBATIM if kind == WORD else kind
             for entity in entities[first:upcoming]:
                 if position < entity.start:

@@ -14,8 +14,6 @@ URL: Final = "url"
 EMAIL: Final = "email"
 EMOTICON: Final = "emoticon"  # one emoticon or one whole emoji sequence
 
-MASKED_KINDS: Final = frozenset({USER, URL, EMAIL, EMOTICON})
-
 
 class Token(NamedTuple):
     """A piece of text. Its offset is the total length of the tokens before it."""
@@ -25,7 +23,7 @@ class Token(NamedTuple):
 
 
 class Span(NamedTuple):
-    """A stretch of a post that its feed declares to be a user or a link, in code points."""
+    """A stretch of a post to mask, such as a link that a feed marks, in code points."""
 
     start: int
     end: int

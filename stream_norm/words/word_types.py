@@ -8,7 +8,6 @@ from mypy_extensions import i64
 
 from stream_norm.candidates.transliteration import undisguised
 from stream_norm.candidates.unseen import UnseenWords
-from stream_norm.pack.guards import GuardLists, Guards
 from stream_norm.pack.lexicon import Candidate
 from stream_norm.pack.pack import Pack
 from stream_norm.pack.spelling import shorten_runs, squeeze, word_key
@@ -16,6 +15,7 @@ from stream_norm.pack.vocabulary import STANDARD, STANDING, UNSEEN, VARIANT, tra
 from stream_norm.tables.bounded import BoundedCache
 from stream_norm.text.characters import lowered
 from stream_norm.text.chunks import without_tail
+from stream_norm.words.guards import Guards
 
 # Context can overturn a prior of 1 in 500 for no change, but not a smaller one.
 _LEAST_KEEP: Final = 0.002
@@ -91,16 +91,13 @@ def _is_variant(key: str, traits: i64) -> bool:
 class WordTypes:
     def __init__(self, pack: Pack, guards: bool, overrides: Mapping[str, str]) -> None:
         self.pack = pack
-        self.guards = Guards(pack.guards if guards else GuardLists(), pack.spelling)
+        self.guards = Guards(pack.guards, pack.spelling, guards)
         self._overrides = {word_key(key): standard for key, standard in overrides.items()}
-        self._guarded = guards
         self._unseen = UnseenWords(pack)
         self._cache: BoundedCache[WordType] = BoundedCache(CACHED_TYPES)
         self._lexicon = pack.lexicon
-        self.capitalises_nouns = len(pack.casing) > 0
         self.model = pack.language_model
         self.model_weight = pack.context.language_model
-        self.fact_weights = pack.context.facts
         self._prior_weight = pack.context.prior
         self._cues = pack.context.cues
         self.spelling = pack.spelling
@@ -131,9 +128,6 @@ class WordTypes:
 
     def is_overridden(self, key: str) -> bool:
         return key in self._overrides
-
-    def is_kept(self, key: str) -> bool:
-        return key in self.guards.keep or key in self._overrides
 
     def takes_mark(self, key: str) -> bool:
         return key in self._stems
@@ -170,7 +164,7 @@ class WordTypes:
         word = self.get(host)
         # A lone letter may be a word of its own, as in `c ouf`: the pair must be a usual one.
         model, symbols = self.model, word.symbols
-        chance = model.score(f"{elision} {symbols}") - model.score(elision)
+        chance = model.continuation(elision, f"{elision} {symbols}")
         if chance - self._vocabulary.log_share(symbols) < _LEAST_ASSOCIATION:
             return None
         return self._make(key, word.traits, self._through(key, word, "merge", elision))
@@ -194,9 +188,6 @@ class WordTypes:
             return [Candidate(self.guards.expand[key], RULE_PROBABILITY, "lexicon")]
         if has_entry:
             found = self._lexicon.candidates(key)
-            if self._guarded and trait(traits, STANDING) == STANDARD:
-                # Only a label may turn one correct word into another: `noting` is not `nothing`.
-                found = [candidate for candidate in found if candidate.method != "rewrite"]
         elif trait(traits, STANDING) == STANDARD:
             return _NO_CANDIDATES
         elif (form := undisguised(key)) != key and self._is_familiar(form):
@@ -208,7 +199,8 @@ class WordTypes:
             found = self._unseen.candidates(key, capitalised)
         else:
             return _NO_CANDIDATES
-        return [candidate for candidate in found if self.guards.allow(key, candidate.text)]
+        is_standard, refusal = trait(traits, STANDING) == STANDARD, self.guards.refusal
+        return [one for one in found if not refusal(key, one.text, one.method, is_standard)]
 
     def _lengthened_slang(self, key: str) -> str | None:
         """`pls` for `plssss`, unless shortening can give a standard word."""
@@ -228,7 +220,7 @@ class WordTypes:
         return [
             Candidate(head + reading.text, reading.probability * RULE_PROBABILITY, method)
             for reading in word.readings or [Reading(word.key, 1.0, "", "")]
-            if reading.text in key.split() or self.guards.allow(key, reading.text)
+            if reading.text in key.split() or not self.guards.refusal(key, reading.text, method)
         ]
 
     def _make(self, key: str, traits: i64, candidates: list[Candidate]) -> WordType:
@@ -256,15 +248,7 @@ class WordTypes:
 
     def _weigh(self, word: WordType, reading: Reading) -> None:
         """Turn a posterior into an emission by dividing out the reading's own probability."""
-        symbols, vocabulary = reading.symbols, self._vocabulary
-        if " " in symbols:
-            first = symbols.partition(" ")[0]
-            rest = self.model.score(symbols) - self.model.score(first)
-            reading.baseline = vocabulary.log_share(first) + rest
-        elif symbols == word.key:
-            reading.baseline = vocabulary.log_share_by(word.traits)
-        else:
-            reading.baseline = vocabulary.log_share(symbols)
+        reading.baseline = self._vocabulary.baseline(reading.symbols, self.model)
         prior_weight = 1.0 if word.variant else self._prior_weight
         reading.emission = (
             prior_weight * log(reading.probability) - self.model_weight * reading.baseline

@@ -4,7 +4,7 @@ from lexicon_builder.recipe import read_recipe
 from lexicon_builder.scoring import Score, lookup
 from lexicon_builder.sources.corpus import fingerprint
 from lexicon_builder.sources.labels import count_labels, read_dictionaries
-from lexicon_builder.sources.texts import prepare_texts
+from lexicon_builder.sources.preparation import prepare_texts
 from stream_norm.errors import BadInputError
 
 

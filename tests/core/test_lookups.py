@@ -5,7 +5,6 @@ from random import Random
 import pytest
 
 from stream_norm import Normalizer
-from stream_norm.pack.common_words import ABSENT, make_common_words
 from stream_norm.reading.unit import Unit
 from stream_norm.tables.chunk_cache import ChunkCache, _hashed
 from stream_norm.tables.hashing import Sieve, hash_of
@@ -24,14 +23,6 @@ def whole_hash(word):
     return hash_of(word, 0, len(word))
 
 
-def test_hashes_are_those_that_packs_hold():
-    assert [whole_hash(word) for word in ("a", "später", "مدرسة")] == [
-        8578659280723718157,
-        1113345875325248356,
-        1888713676422346669,
-    ]
-
-
 def test_a_hash_can_be_continued():
     assert hash_of("xlater", 3, 6, hash_of("la", 0, 2)) == whole_hash("later")
 
@@ -42,13 +33,6 @@ def test_a_sieve_passes_all_its_members_and_few_others():
     sieve = Sieve(members)
     assert all(sieve.may_hold(whole_hash(word)) for word in members)
     assert sum(sieve.may_hold(whole_hash(word)) for word in others) < len(others) / 10
-
-
-def test_common_words_give_their_own_traits():
-    traits = {word: number for number, word in enumerate(random_words(5_000))}
-    table = make_common_words(traits)
-    assert {word: table.traits(whole_hash(word)) for word in traits} == traits
-    assert table.traits(whole_hash("other")) == ABSENT
 
 
 def test_the_cache_finds_a_chunk_inside_a_text():

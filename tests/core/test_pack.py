@@ -1,15 +1,19 @@
 import json
 import re
 import shutil
+from pathlib import Path
 
-import numpy as np
 import pytest
 
+from lexicon_builder.provenance import recipe_hashes
+from lexicon_builder.recipe import read_recipe
 from stream_norm import Normalizer
 from stream_norm.errors import PackError
 from stream_norm.pack.locations import shipped_languages, shipped_pack
-from stream_norm.pack.manifest import write_manifest
-from stream_norm.pack.vocabulary import Vocabulary
+from stream_norm.pack.manifest import read_manifest
+
+RECIPES = Path(__file__).parents[2] / "conf" / "recipes"
+OURS = ("recipe", "list ")
 
 
 @pytest.fixture
@@ -42,22 +46,13 @@ def test_a_newer_format_asks_for_an_upgrade(folder):
         Normalizer.load(pack=folder)
 
 
-def test_a_pack_without_the_table_of_common_words_gives_the_same_results(folder, english):
-    with np.load(folder / "tables.npz") as stored:
-        tables = {name: table for name, table in stored.items() if name != "common_words"}
-    np.savez(folder / "tables.npz", **tables)
-    write_manifest(folder, "en")
-    posts = list(english.pack.cases)
-    assert Normalizer.load(pack=folder).normalize_batch(posts) == english.normalize_batch(posts)
-
-
 @pytest.mark.parametrize("lang", shipped_languages())
-def test_the_table_of_common_words_agrees_with_the_trie(load, lang):
-    vocabulary = load(lang).pack.vocabulary
-    trie_alone = Vocabulary(vocabulary.words, vocabulary.table)
-    words = vocabulary.words.keys()[::50]
-    words += [f"{word}qz" for word in words]
-    assert list(map(vocabulary.traits, words)) == list(map(trie_alone.traits, words))
+def test_shipped_pack_was_built_from_its_recipe_and_lists(lang):
+    manifest = read_manifest(shipped_pack(lang))
+    if manifest.format == 1:
+        pytest.skip("format 1 names no sources")
+    ours = {name: value for name, value in manifest.sources.items() if name.startswith(OURS)}
+    assert ours == recipe_hashes(read_recipe(RECIPES / f"{lang}.toml")), "run `make packs`"
 
 
 def test_five_languages_ship():

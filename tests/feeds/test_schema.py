@@ -8,6 +8,7 @@ from jsonschema import Draft202012Validator
 
 from stream_norm.feeds.records import SCHEMA as VERSION
 from stream_norm.pack.locations import shipped_languages
+from stream_norm.text.masks import MASK_KINDS
 
 SCHEMA = json.loads(files("stream_norm.feeds").joinpath("record.schema.json").read_text())
 VALIDATOR = Draft202012Validator(SCHEMA)
@@ -45,7 +46,7 @@ def test_schema_is_valid_and_current():
 def test_every_kind_of_edit_fits(process):
     (record,) = process(POST)
     VALIDATOR.validate(record)
-    kinds = SCHEMA["$defs"]["edit"]["properties"]["kind"]["enum"]
+    kinds = ["word", "entity", *MASK_KINDS]
     assert {edit["kind"] for edit in record["edits"]} == set(kinds)
 
 

@@ -4,7 +4,7 @@ import shutil
 
 from stream_norm.pack.lexicon import Candidate, Lexicon, make_lexicon, read_lexicon
 from stream_norm.pack.locations import shipped_pack
-from stream_norm.pack.manifest import write_manifest
+from stream_norm.pack.manifest import read_manifest, write_manifest
 
 MARKER = "zqxv"
 
@@ -15,4 +15,4 @@ def marked_pack(folder, word, lang="en"):
     path = folder / "lexicon.tsv.gz"
     added = make_lexicon({MARKER: [Candidate(word, 1.0, "lexicon")]})
     Lexicon([*read_lexicon(path).entries.values(), *added.entries.values()]).write(path)
-    return write_manifest(folder, lang).version
+    return write_manifest(folder, read_manifest(shipped_pack("en"))._replace(lang=lang)).version

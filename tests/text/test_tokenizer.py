@@ -13,8 +13,10 @@ from hypothesis import strategies as st
 
 from stream_norm.text.chunks import split_chunks
 from stream_norm.text.emoticons import EMOJI, FIRST_EMOJI_PART, LONE_EMOJI
-from stream_norm.text.tokenizer import scan_chunk, tokenize, tokenize_chunk
-from stream_norm.text.tokens import ENTITY, MASKED_KINDS, SPACE, USER, WORD
+from stream_norm.text.masks import MASK_KINDS
+from stream_norm.text.notation import ANY_LANGUAGE
+from stream_norm.text.tokenizer import Tokenizer, tokenize
+from stream_norm.text.tokens import ENTITY, SPACE, USER, WORD
 
 MARK = re.compile(r"\{(\w+) (.+?)\}")
 CASES = [
@@ -39,7 +41,7 @@ def test_marked_tokens_are_found_and_no_others_are_edited(line):
     starts = accumulate((len(token.text) for token in tokens), initial=0)
     found = {(start, *token) for start, token in zip(starts, tokens, strict=False)}
     assert marked <= found
-    assert {token for token in found if token[1] in {ENTITY, *MASKED_KINDS}} <= marked
+    assert {token for token in found if token[1] in {ENTITY, *MASK_KINDS}} <= marked
 
 
 @pytest.mark.parametrize("space", ["\t", "\r\n", "\xa0", "\u2068", "\u200f", "\t\u200d", "\0"])
@@ -75,7 +77,8 @@ def test_nothing_is_lost(text):
 )
 def test_shortcuts_agree_with_the_full_scan(opening, sign, body, closing):
     chunk = opening + sign + body + closing
-    assert tokenize_chunk(chunk) == scan_chunk(chunk)
+    tokenizer = Tokenizer(ANY_LANGUAGE)
+    assert tokenizer.tokenize_chunk(chunk) == tokenizer.scan_chunk(chunk)
 
 
 def test_the_shortcuts_for_emoji_agree_with_their_pattern():

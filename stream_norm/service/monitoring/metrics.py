@@ -10,6 +10,7 @@ from prometheus_client import CollectorRegistry, Histogram, Metric, ProcessColle
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 
+from stream_norm.compilation import is_compiled
 from stream_norm.service.lexicons.reloader import Reloader
 from stream_norm.service.monitoring.counts import Counts
 from stream_norm.service.monitoring.health import Health
@@ -62,6 +63,7 @@ class Metrics(Collector):
         lag = GaugeMetricFamily(f"{_PREFIX}lag", "Records not yet delivered", labels=["partition"])
         yield _filled(lag, health.lag or {})
         yield GaugeMetricFamily(f"{_PREFIX}ready", "As /ready", int(not health.why_not_ready()))
+        yield GaugeMetricFamily(f"{_PREFIX}compiled", "0 if the core is slow", int(is_compiled()))
         lexicons = GaugeMetricFamily(
             f"{_PREFIX}lexicon_info", "The lexicons in service", labels=["lang", "version"]
         )
