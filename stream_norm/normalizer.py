@@ -12,10 +12,12 @@ from stream_norm.editing.explanation import Explanation, explain
 from stream_norm.errors import BadInputError, PackError, SettingsError
 from stream_norm.pack.locations import shipped_pack
 from stream_norm.pack.pack import Pack, load_pack
+from stream_norm.text.categories import CATEGORIES, read_categories
 from stream_norm.text.edits import Result, apply_to_tokens
 from stream_norm.text.masks import Masks
 from stream_norm.text.shapes import LOWER
 from stream_norm.text.tokens import Span
+from stream_norm.words.selection import Selection
 from stream_norm.words.word_types import WordTypes
 
 MAX_CHARACTERS: Final = 100_000
@@ -36,6 +38,7 @@ class Normalizer:
         masks: Masks = _DEFAULT_MASKS,
         overrides: Mapping[str, str] | None = None,
         min_confidence: float | None = None,
+        categories: Iterable[str] = CATEGORIES,
         max_characters: int = MAX_CHARACTERS,
         romanize: bool = False,
     ) -> None:
@@ -50,7 +53,8 @@ class Normalizer:
         words = None if pack is None else WordTypes(pack, bool(guards), overrides)
         if min_confidence is None:
             min_confidence = words.guards.min_confidence if words else 0.0
-        self.editor = Editor(words, masks, float(min_confidence), bool(romanize))
+        selection = Selection(float(min_confidence), read_categories(categories))
+        self.editor = Editor(words, masks, selection, bool(romanize))
         if pack is not None:
             warn_if_uncompiled()
         self._max_characters = max_characters

@@ -13,6 +13,7 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, Setting
 from stream_norm.errors import SettingsError
 from stream_norm.kafka_settings import KafkaSettings
 from stream_norm.languages.tags import language_code
+from stream_norm.text.categories import CATEGORIES, read_categories
 from stream_norm.text.masks import MASK_KINDS
 
 PREFIX: Final = "STREAM_NORM_"
@@ -55,6 +56,7 @@ class Settings(_MaskSettings, KafkaSettings):
     lexicon_dir: Path | None = None
     guards: bool = True
     min_confidence: float | None = Field(default=None, ge=0, le=1)
+    categories: Annotated[tuple[str, ...], NoDecode] = CATEGORIES
     romanize: bool = False
 
     mask_preset: Literal["default", "htait"] = "default"
@@ -83,6 +85,16 @@ class Settings(_MaskSettings, KafkaSettings):
         if code is None:
             raise ValueError("write a language code, such as en or pt-BR")
         return code
+
+    @field_validator("categories", mode="before")
+    @classmethod
+    def _read_categories(cls, names: object) -> object:
+        if names == "":
+            return CATEGORIES
+        try:
+            return read_categories(names) if isinstance(names, str | list | tuple) else names
+        except SettingsError as error:
+            raise ValueError(str(error)) from error
 
     @field_validator("lexicon_dir")
     @classmethod

@@ -57,7 +57,7 @@ class UnseenWords:
         weights = [exp(-self._energy(row)) for row in rows]
         total = 1.0 + sum(weights)
         return [
-            new_candidate((text, weight / total, first_method(bits)))
+            new_candidate((text, weight / total, first_method(bits), ""))
             for (text, bits), weight in zip(shortlist.items(), weights, strict=True)
             if weight / total >= LEAST_PROBABILITY
         ]

@@ -76,6 +76,14 @@ def normalize(
         float | None,
         typer.Option(min=0, max=1, help="Leave a word alone unless its edit is this sure."),
     ] = None,
+    categories: Annotated[
+        str | None,
+        typer.Option(
+            help="The word edits to make, with commas between them: spelling, confusion, "
+            "shortening, acronym, contraction, case.",
+            show_default="all",
+        ),
+    ] = None,
     jobs: Annotated[
         int, typer.Option(min=1, help="Processes to use. The output stays in order.")
     ] = 1,
@@ -91,7 +99,12 @@ def normalize(
     from stream_norm.files.run import normalize_file
     from stream_norm.settings import load_settings
 
-    options = {"guards": guards, "min_confidence": min_confidence, "text_field": column}
+    options = {
+        "guards": guards,
+        "min_confidence": min_confidence,
+        "categories": categories,
+        "text_field": column,
+    }
     settings = load_settings(
         input_format="json", **{name: value for name, value in options.items() if value is not None}
     )

@@ -12,6 +12,7 @@ from stream_norm.pack.pack import Pack
 from stream_norm.pack.spelling import lower_case
 from stream_norm.pack.vocabulary import CASE_HABIT, NEXT_HABIT, Vocabulary, trait
 from stream_norm.reading.post import Post
+from stream_norm.text.categories import CASE
 from stream_norm.text.characters import lowered
 from stream_norm.text.edits import Edit, new_edit
 from stream_norm.text.shapes import LOWER, UPPER, in_shape
@@ -133,5 +134,7 @@ def recased(
     if result == written:
         return None
     if edit is None:
-        return new_edit((0, 0, WORD, written, result, "case", confidence, None))
-    return new_edit((0, 0, WORD, written, result, edit.method, edit.confidence, None))
+        return new_edit((0, 0, WORD, written, result, CASE, confidence, None, CASE))
+    return new_edit(
+        (0, 0, WORD, written, result, edit.method, edit.confidence, None, edit.category)
+    )

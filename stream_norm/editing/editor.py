@@ -13,10 +13,12 @@ from stream_norm.reading.post import Post
 from stream_norm.reading.reader import Reader
 from stream_norm.reading.symbols import freeze_symbols
 from stream_norm.reading.unit_maker import UnitMaker
+from stream_norm.text.categories import CASE
 from stream_norm.text.edits import Edit, Result, apply_edits, new_edit, new_result
 from stream_norm.text.masks import Masks
 from stream_norm.text.shapes import UPPER
 from stream_norm.text.tokens import WORD, Span
+from stream_norm.words.selection import Selection
 from stream_norm.words.word_types import WordTypes
 
 
@@ -25,13 +27,13 @@ class Editor:
     """Without `words` it only masks."""
 
     def __init__(
-        self, words: WordTypes | None, masks: Masks, min_confidence: float, romanize: bool
+        self, words: WordTypes | None, masks: Masks, selection: Selection, romanize: bool
     ) -> None:
         self.words = words
         self.decoder = None if words is None else Decoder(words)
-        self._units = UnitMaker(self.words, masks, min_confidence, romanize)
+        self._units = UnitMaker(self.words, masks, selection, romanize)
         self._reader = Reader(self._units, masks)
-        self._min_confidence = min_confidence
+        self._selection = selection
         # For each cell, the shape to restore and its probability in per cent.
         self._casing = b"" if words is None else case_table(words.pack)
 
@@ -61,14 +63,16 @@ class Editor:
             edit = units[number].edit if decided is None else decided[number]
             if edit is not None:
                 start, end = post.starts[number], post.ends[number]
-                _, _, kind, original, to, method, confidence, polarity = edit
+                _, _, kind, original, to, method, confidence, polarity, category = edit
                 # `etc` may become `etc.`, but `etc.` must not become `etc..`.
                 if kind == WORD and to.endswith(".") and post.text.startswith(".", end):
                     to = to[:-1]
                     if to == original:
                         continue
                 placed.append(
-                    new_edit((start, end, kind, original, to, method, confidence, polarity))
+                    new_edit(
+                        (start, end, kind, original, to, method, confidence, polarity, category)
+                    )
                 )
         return placed
 
@@ -103,7 +107,9 @@ class Editor:
             cell = cells[number]
             if cell >= 0 and self._casing[2 * cell + 1]:
                 confidence = self._casing[2 * cell + 1] / 100
-                if confidence >= self._min_confidence and _may_recase(post.key_at(number), words):
+                if not self._selection.refusal(confidence, CASE) and _may_recase(
+                    post.key_at(number), words
+                ):
                     shape = self._casing[2 * cell]
                     edits[number] = recased(post, number, edits[number], shape, confidence)
 

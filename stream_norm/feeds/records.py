@@ -19,7 +19,7 @@ def post_record(
     post: FeedPost, lang: str, lexicon: str | None, result: Result, passed: dict[str, object] | None
 ) -> bytes:
     edits = []
-    for start, end, kind, original, to, method, confidence, polarity in result.edits:
+    for start, end, kind, original, to, method, confidence, polarity, category in result.edits:
         edit: dict[str, object]
         if original is None:
             edit = {"start": start, "end": end, "kind": kind, "to": to}
@@ -27,6 +27,8 @@ def post_record(
             edit = {"start": start, "end": end, "kind": kind, "from": original, "to": to}
         if method is not None:
             edit["method"] = method
+        if category is not None:
+            edit["category"] = category
         if confidence is not None:
             edit["confidence"] = confidence
         if polarity is not None:

@@ -15,17 +15,21 @@ class Candidate(NamedTuple):
     text: str
     probability: float
     method: str
+    # Empty if it is to be judged by the letters.
+    category: str = ""
 
 
 # Faster than Candidate's own constructor, which is written in Python.
-new_candidate: Final[Callable[[tuple[str, float, str]], Candidate]] = partial(
+new_candidate: Final[Callable[[tuple[str, float, str, str]], Candidate]] = partial(
     tuple.__new__, Candidate
 )
 
 
 @final
 class Lexicon:
-    """A line is `noisy`, then `standard`, `probability` and `method` for each candidate."""
+    """A line is `noisy`, then `standard`, `probability` and `method` for each candidate.
+
+    A method may be followed by a colon and the category."""
 
     def __init__(self, lines: Iterable[str]) -> None:
         # Most entries are never used, so they are parsed on demand.
@@ -41,7 +45,9 @@ class Lexicon:
             return []
         fields = line.split("\t")
         return [
-            new_candidate((fields[first], float(fields[first + 1]), fields[first + 2]))
+            new_candidate(
+                (fields[first], float(fields[first + 1]), *fields[first + 2].partition(":")[::2])
+            )
             for first in range(1, len(fields), 3)
         ]
 
@@ -57,7 +63,13 @@ def read_lexicon(path: Path) -> Lexicon:
 def make_lexicon(table: Mapping[str, list[Candidate]]) -> Lexicon:
     return Lexicon(
         [
-            key + "".join([f"\t{c.text}\t{c.probability:.3f}\t{c.method}" for c in candidates])
+            key
+            + "".join(
+                [
+                    f"\t{c.text}\t{c.probability:.3f}\t{c.method}:{c.category}".rstrip(":")
+                    for c in candidates
+                ]
+            )
             for key, candidates in table.items()
             if candidates
         ]

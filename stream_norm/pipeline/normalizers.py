@@ -73,6 +73,7 @@ def make_normalizer(settings: Settings, pack: Pack, overrides: Mapping[str, str]
         guards=settings.guards,
         masks=masks_from(settings),
         min_confidence=settings.min_confidence,
+        categories=settings.categories,
         max_characters=settings.max_characters,
         romanize=settings.romanize,
     )

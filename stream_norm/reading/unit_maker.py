@@ -11,6 +11,7 @@ from stream_norm.pack.vocabulary import without_rarity
 from stream_norm.reading.boundaries import LONGEST_CLIPPED, stands_alone
 from stream_norm.reading.unit import NO_UNIT, Link, Unit
 from stream_norm.tables.bounded import BoundedCache
+from stream_norm.text.categories import SPELLING
 from stream_norm.text.edits import Edit, new_edit
 from stream_norm.text.masks import MASK_KINDS, Masks, mask_edit
 from stream_norm.text.notation import ANY_LANGUAGE
@@ -25,6 +26,7 @@ from stream_norm.text.tokens import (
     WORD,
     Token,
 )
+from stream_norm.words.selection import Selection
 from stream_norm.words.word_types import (
     RULE_PROBABILITY,
     Reading,
@@ -44,12 +46,12 @@ class UnitMaker:
     """Without `words` it only masks. Tokens that are alike get the same unit."""
 
     def __init__(
-        self, words: WordTypes | None, masks: Masks, min_confidence: float, romanize: bool
+        self, words: WordTypes | None, masks: Masks, selection: Selection, romanize: bool
     ) -> None:
         self._words = words
         self._masks = masks
         self._tokenizer = Tokenizer(ANY_LANGUAGE if words is None else words.spelling.notation)
-        self._min_confidence = min_confidence
+        self._selection = selection
         self._romanize = romanize
         self._shared_tokens: BoundedCache[Unit] = BoundedCache(_SHARED_TOKENS)
         self._shared_words: dict[int, Unit] = {}
@@ -104,12 +106,14 @@ class UnitMaker:
 
     def word_edit(self, text: str, shape: i64, reading: Reading, confidence: float) -> Edit | None:
         confidence = int(confidence * 100 + 0.5) / 100
-        if confidence < self._min_confidence:
+        if reading.method != "override" and self._selection.refusal(confidence, reading.category):
             return None
         replacement = follow(text, shape, reading.text)
         if replacement == text:
             return None
-        return new_edit((0, 0, WORD, text, replacement, reading.method, confidence, None))
+        return new_edit(
+            (0, 0, WORD, text, replacement, reading.method, confidence, None, reading.category)
+        )
 
     def _chain(self, tokens: list[Token]) -> Link:
         words = self._words
@@ -159,7 +163,7 @@ class UnitMaker:
         unit = _word_unit(key, word, False, shape_of(text))
         unit.word = word
         if self._romanize or word.standard:
-            reading = Reading(plain, RULE_PROBABILITY, "transliteration", key)
+            reading = Reading(plain, RULE_PROBABILITY, "transliteration", key, SPELLING)
             if not words.guards.refusal(text, key, reading.method):
                 unit.edit = self.word_edit(text, LOWER, reading, RULE_PROBABILITY)
         return unit

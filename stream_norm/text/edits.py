@@ -22,6 +22,7 @@ class Edit(NamedTuple):
     method: str | None = None
     confidence: float | None = None
     polarity: str | None = None
+    category: str | None = None
 
 
 # Takes all the fields as one tuple, and is three times as fast as Edit's own constructor.

@@ -49,9 +49,9 @@ def mask_edit(masks: Masks, kind: str, text: str) -> Edit | None:
     if kind == EMOTICON:
         polarity = polarity_of(decode_entities(text))
         mask = mask.replace("{polarity}", polarity)
-        return new_edit((0, 0, kind, text, mask, None, None, polarity))
+        return new_edit((0, 0, kind, text, mask, None, None, polarity, None))
     original = None if MASK_KINDS[kind].private else text
-    return new_edit((0, 0, kind, original, mask, None, None, None))
+    return new_edit((0, 0, kind, original, mask, None, None, None, None))
 
 
 PRESETS: Final[Mapping[str, Masks]] = MappingProxyType(

@@ -15,6 +15,7 @@ from stream_norm.pack.vocabulary import STANDARD, STANDING, UNSEEN, VARIANT, tra
 from stream_norm.tables.bounded import BoundedCache
 from stream_norm.text.characters import lowered
 from stream_norm.text.chunks import without_tail
+from stream_norm.words.categorizing import category_of
 from stream_norm.words.guards import Guards
 
 # Context can overturn a prior of 1 in 500 for no change, but not a smaller one.
@@ -35,10 +36,13 @@ _NO_CUES: Final[dict[str, float]] = {}
 class Reading:
     """A state of the HMM: a standard text, or the word itself."""
 
-    def __init__(self, text: str, probability: float, method: str, symbols: str) -> None:
+    def __init__(
+        self, text: str, probability: float, method: str, symbols: str, category: str = ""
+    ) -> None:
         self.text = text
         self.probability = probability
         self.method = method
+        self.category = category
         self.symbols = symbols
         # The log10 probability of the text out of context, which transitions are measured against.
         self.baseline = 0.0
@@ -230,8 +234,11 @@ class WordTypes:
             return WordType(key, traits, _NO_READINGS, marked, variant=False)
         keep = Reading(key, 1.0, "", key)
         readings = [keep]
-        for text, probability, method in candidates:
-            readings.append(Reading(text, probability, method, spelling.symbols(lowered(text))))
+        for text, probability, method, category in candidates:
+            category = category or category_of(key, text, trait(traits, STANDING) == STANDARD)
+            readings.append(
+                Reading(text, probability, method, spelling.symbols(lowered(text)), category)
+            )
             keep.probability = max(keep.probability - probability, _LEAST_KEEP)
         variant = _is_variant(key, traits)
         if variant:

@@ -11,7 +11,9 @@ from stream_norm.errors import BadInputError, PackError, SettingsError
 
 def test_edits_name_span_method_and_confidence(english):
     word, user, emoticon = english.normalize("thx @bob :)").edits
-    assert word._replace(confidence=None) == Edit(0, 3, "word", "thx", "thanks", "lexicon")
+    assert word._replace(confidence=None) == Edit(
+        0, 3, "word", "thx", "thanks", "lexicon", category="shortening"
+    )
     assert 0.9 < word.confidence <= 1
     assert user == Edit(4, 8, "user", None, "<user>")
     assert emoticon == Edit(9, 11, "emoticon", ":)", "<emoticon>", polarity="positive")

@@ -20,6 +20,7 @@ def test_record_of_the_simple_event(process):
     assert record.pop("lexicon").startswith("en-")
     word = record["edits"][0]
     assert word.pop("method")
+    assert word.pop("category") == "shortening"
     assert 0 < word.pop("confidence") <= 1
     assert record == {
         "schema": 1,

@@ -79,7 +79,6 @@ def test_any_text_gives_a_record_that_fits(process, text):
         {"schema": 2},
         {"id": 1},
         {"deleted": True},
-        {"author": "bob"},
         {"edits": [{"start": 0, "end": 4, "kind": "user", "from": "@bob", "to": "<user>"}]},
         {"edits": [{"start": 0, "end": 1, "kind": "word", "from": "u", "to": "you"}]},
         {"edits": [{"start": 0, "end": 2, "kind": "emoticon", "from": ":)", "to": ""}]},
@@ -87,3 +86,7 @@ def test_any_text_gives_a_record_that_fits(process, text):
 )
 def test_a_damaged_record_does_not_fit(process, change):
     assert not VALIDATOR.is_valid(process(POST)[0] | change)
+
+
+def test_a_field_of_a_later_release_fits(process):
+    VALIDATOR.validate(process(POST)[0] | {"mood": "fine"})
