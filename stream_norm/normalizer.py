@@ -13,8 +13,9 @@ from stream_norm.errors import BadInputError, PackError, SettingsError
 from stream_norm.pack.locations import shipped_pack
 from stream_norm.pack.pack import Pack, load_pack
 from stream_norm.text.categories import CATEGORIES, read_categories
-from stream_norm.text.edits import Result, apply_to_tokens
+from stream_norm.text.edits import Result, apply_edits, apply_to_tokens
 from stream_norm.text.masks import Masks
+from stream_norm.text.plain import PlainPost, is_plain
 from stream_norm.text.shapes import LOWER
 from stream_norm.text.tokens import Span
 from stream_norm.words.selection import Selection
@@ -58,6 +59,7 @@ class Normalizer:
         if pack is not None:
             warn_if_uncompiled()
         self._max_characters = max_characters
+        self._keeps_links = masks.url is None
         self._reload: partial[Normalizer] | None = None
 
     @classmethod
@@ -85,7 +87,11 @@ class Normalizer:
         """Normalize one post. `spans` are users and links that its feed has marked."""
         if type(text) is not str or len(text) > self._max_characters:
             text = self._checked(text)
-        return self.editor.normalize(text, spans)
+        if is_plain(text):
+            return self.editor.normalize(text, spans)
+        plain = PlainPost(text, spans, self._keeps_links)
+        edits = plain.source_edits(self.editor.normalize(plain.text, plain.spans).edits)
+        return Result(apply_edits(text, edits), edits)
 
     def normalize_batch(self, texts: Iterable[str]) -> list[Result]:
         if isinstance(texts, str):
@@ -104,14 +110,20 @@ class Normalizer:
 
     def explain(self, text: str) -> Explanation:
         """The result of `normalize`, with the options that each word had."""
-        return explain(self._checked(text), self.editor)
+        plain = PlainPost(self._checked(text), (), self._keeps_links)
+        steps = []
+        for step in explain(plain.text, self.editor).steps:
+            start, end = plain.source_range(step.start, step.end)
+            steps.append(step._replace(start=start, end=end))
+        return Explanation(self.normalize(text).text, steps)
 
     def unknown_words(self, text: str, spans: Sequence[Span] = ()) -> tuple[list[str], int]:
         """The non-standard words that the pack has no change for, and the count of all words.
 
         Capitalised words are taken for names, and left out.
         """
-        post = self.editor.read_text(self._checked(text), spans)
+        plain = PlainPost(self._checked(text), spans, self._keeps_links)
+        post = self.editor.read_text(plain.text, plain.spans)
         words = [(number, unit) for number, unit in enumerate(post.units) if unit.is_word]
         unknown = [
             post.key_at(number)

@@ -5,13 +5,15 @@ from typing import final
 
 from mypy_extensions import i64
 
-from stream_norm.errors import BadInputError
 from stream_norm.reading.boundaries import ends_word
 from stream_norm.reading.post import Post
+from stream_norm.reading.spans import overlay, within
 from stream_norm.reading.unit import Link, Unit
 from stream_norm.reading.unit_maker import UnitMaker
 from stream_norm.tables.chunk_cache import ChunkCache
+from stream_norm.text.chat import find_chat_markup
 from stream_norm.text.chunks import end_of_chunk, plain_head
+from stream_norm.text.code import find_code
 from stream_norm.text.masks import MASK_KINDS, Masks
 from stream_norm.text.tokens import NUMBER, WORD, Span
 
@@ -20,24 +22,38 @@ from stream_norm.text.tokens import NUMBER, WORD, Span
 class Reader:
     def __init__(self, units: UnitMaker, masks: Masks) -> None:
         self._units = units
-        self._finders = [
-            (kind, one.find)
-            for kind, one in MASK_KINDS.items()
-            if one.find is not None and getattr(masks, kind) is not None
-        ]
+        masked = {kind: one for kind, one in MASK_KINDS.items() if getattr(masks, kind) is not None}
+        self._finders = [(kind, one.find) for kind, one in masked.items() if one.find is not None]
+        self._hidden = {kind for kind, one in masked.items() if one.private}
         self._cache: ChunkCache[Unit | Link] = ChunkCache()
 
     def read_text(self, text: str, spans: Sequence[Span]) -> Post:
-        """Spans that overlap become one mask."""
+        """Spans only add to the masks. One that overlaps a mask or another becomes one with it."""
         post = Post(text)
-        position = 0
+        self._add_chunks(post, 0, len(text))
         for kind, find in self._finders:
             spans = [*spans, *[Span(start, end, kind) for start, end in find(text)]]
-        if spans:
-            for start, end, kind in _disjoint(spans, len(text)):
-                self._add_chunks(post, position, start)
-                post.add(self._units.of_token(kind, text[start:end]), start, end)
-                position = end
+        # Code and a name in chat markup may hold blanks, so chunks do not show them.
+        if "`" in text or "<" in text or "~" in text:
+            names = [one for one in find_chat_markup(text) if " " in text[one.start : one.end]]
+            spans = [*spans, *find_code(text), *names]
+        return self._with_spans(post, within(spans, len(text))) if spans else post
+
+    def _with_spans(self, plain: Post, given: list[Span]) -> Post:
+        found = [
+            Span(plain.starts[number], plain.ends[number], plain.units[number].kind)
+            for number in range(len(plain.units))
+            if plain.units[number].kind in self._hidden
+        ]
+        if set(given).issubset(found):
+            return plain
+        text = plain.text
+        post = Post(text)
+        position = 0
+        for start, end, kind in overlay(given, found, self._hidden):
+            self._add_chunks(post, position, start)
+            post.add(self._units.of_token(kind, text[start:end]), start, end)
+            position = end
         self._add_chunks(post, position, len(text))
         return post
 
@@ -90,17 +106,3 @@ def _stays_apart(tail: Unit | Link, text: str, start: i64, cut: i64) -> bool:
     """Whether the token before `cut` is what it would be if its tail were not there."""
     first = tail if isinstance(tail, Unit) else tail.unit
     return ends_word(first.kind, ord(text[cut]), cut - start)
-
-
-def _disjoint(spans: Sequence[Span], length: int) -> list[Span]:
-    merged: list[Span] = []
-    for span in sorted(spans):
-        if span.kind not in MASK_KINDS:
-            kinds = ", ".join(MASK_KINDS)
-            raise BadInputError(f"a span cannot be of kind {span.kind!r}: use one of {kinds}")
-        start, end = max(span.start, 0), min(span.end, length)
-        if merged and start < merged[-1].end:
-            merged[-1] = merged[-1]._replace(end=max(end, merged[-1].end))
-        elif start < end:
-            merged.append(Span(start, end, span.kind))
-    return merged

@@ -9,6 +9,7 @@ from stream_norm.pack.language_model import symbol_of
 from stream_norm.pack.spelling import word_key
 from stream_norm.pack.vocabulary import without_rarity
 from stream_norm.reading.boundaries import LONGEST_CLIPPED, stands_alone
+from stream_norm.reading.known_words import tokenizer_of
 from stream_norm.reading.unit import NO_UNIT, Link, Unit
 from stream_norm.tables.bounded import BoundedCache
 from stream_norm.text.categories import SPELLING
@@ -50,7 +51,7 @@ class UnitMaker:
     ) -> None:
         self._words = words
         self._masks = masks
-        self._tokenizer = Tokenizer(ANY_LANGUAGE if words is None else words.spelling.notation)
+        self._tokenizer = Tokenizer(ANY_LANGUAGE) if words is None else tokenizer_of(words.pack)
         self._selection = selection
         self._romanize = romanize
         self._shared_tokens: BoundedCache[Unit] = BoundedCache(_SHARED_TOKENS)

@@ -5,12 +5,14 @@ from typing import Final
 
 import regex
 
-from stream_norm.text.domains import is_host
-from stream_norm.text.links import PORT_AND_PATH, UNSPACED
+from stream_norm.text.domains import IsWord, is_host
+from stream_norm.text.links import UNSPACED, end_of_path
+from stream_norm.text.notation import AFTER_YOU, one_of
 from stream_norm.text.tokens import URL, USER, Span
 
 _NAME: Final = r"[\p{Latin}\p{Cyrillic}\p{Greek}0-9_\u0300-\u036f]"
 _DOMAIN: Final = rf"(?:{_NAME}++(?:-++{_NAME}++)*+\.)+(?:[a-zа-я]{{2,}}+|[A-Z]{{2,}}+|Com)"
+_LOCAL: Final = rf"{_NAME}++(?:[.+%\-]{_NAME}++)*+"
 
 _ADDRESS: Final = rf"""
       (?P<user>
@@ -32,12 +34,13 @@ _ADDRESS: Final = rf"""
           | {_NAME}++                                   # @bob
           | [\w--[{UNSPACED}\ufe0f\u200d]]{{2,}}+       # @محمد
         )
-      | (?<![\w/])/u/[\w\-]{{3,}}+                      # /u/bob
-      | (?<![\w/])u/(?=[a-z]*+[A-Z\d_])[\w\-]{{3,}}+    # u/Bob_1 but not u/her
+      | (?<![\w/])/u(?:ser)?/[\w\-]{{3,}}+              # /u/bob
+      | (?<![^\W_]|/)[Uu]/(?!(?i:AFTER_YOU)(?![\w\-]))[\w\-]{{3,}}+     # u/bob but not u/her
       )
     | (?<!{_NAME}[.+%\-]?)
       (?: (?P<email>                                    # a.b@example.com but not amig@s.que
-            (?![Rr][Tt]@){_NAME}++(?:[.+%\-]{_NAME}++)*+(?!(?:INCLUSIVE_ENDINGS)\.)[@＠]{_DOMAIN}
+            (?![Rr][Tt]@){_LOCAL}(?:(?:['’&=]|--){_LOCAL}){{0,3}}+[+\-]?        # o'neil r&d
+            (?!(?:INCLUSIVE_ENDINGS)\.)[@＠]{_DOMAIN}
           )
         | (?P<url>\d{{1,3}}(?:\.\d{{1,3}}){{3}}(?=:\d|/[A-Za-z]))       # 192.0.2.1:8080
         | (?P<host>{_NAME}++(?:-{_NAME}++)*+(?:\.{_NAME}++(?:-{_NAME}++)*+)++)  # example.org
@@ -49,10 +52,11 @@ _ADDRESS: Final = rf"""
 def address_pattern(inclusive_endings: str) -> "regex.Pattern[str]":
     """`inclusive_endings` is a pattern for such as the `@s` of `amig@s`."""
     pattern = _ADDRESS.replace("INCLUSIVE_ENDINGS", inclusive_endings)
+    pattern = pattern.replace("AFTER_YOU", one_of(AFTER_YOU))
     return regex.compile(pattern, regex.VERBOSE | regex.VERSION1)
 
 
-def find_addresses(text: str, pattern: "regex.Pattern[str]") -> list[Span]:
+def find_addresses(text: str, pattern: "regex.Pattern[str]", is_word: IsWord | None) -> list[Span]:
     """Find the users, email addresses and bare links in a text that holds no announced link."""
     spans: list[Span] = []
     position = 0
@@ -62,9 +66,9 @@ def find_addresses(text: str, pattern: "regex.Pattern[str]") -> list[Span]:
         if kind == URL or (
             kind == USER and "." in match[0] and _has_path(text, position)
         ):  # @bit.ly/x1
-            position = _end_of_path(text, position)
+            position = end_of_path(text, start, position)
         elif kind == "host":
-            end = _end_of_link(text, start, position)
+            end = _end_of_link(text, start, position, is_word)
             if end is None:
                 continue
             kind, position = URL, end
@@ -72,18 +76,20 @@ def find_addresses(text: str, pattern: "regex.Pattern[str]") -> list[Span]:
     return spans
 
 
-def _end_of_link(text: str, start: int, end: int) -> int | None:
+def _end_of_link(text: str, start: int, end: int, is_word: IsWord | None) -> int | None:
     """Find where the link in the dotted name `text[start:end]` ends, if there is one."""
     has_path = _has_path(text, end)
     if text[start - 1 : start] in ("#", "$") and not has_path:  # $RBS.CA
         return None
+    # The target of a Markdown link needs no path to show what it is.
+    has_path |= text.endswith("](", 0, start) and text.startswith(")", end)
     labels = text[start:end].split(".")
     while len(labels) > 1:
         label = labels.pop()
         ending = label.partition("-")[0]  # example.com-great
         end -= len(label)
-        if is_host(labels[-1], ending, has_path and ending == label):
-            return _end_of_path(text, end + len(ending))
+        if is_host(labels[-1], ending, has_path and ending == label, is_word):
+            return end_of_path(text, start, end + len(ending))
         end -= 1  # example.com.Then
         has_path = False
     return None
@@ -91,8 +97,3 @@ def _end_of_link(text: str, start: int, end: int) -> int | None:
 
 def _has_path(text: str, start: int) -> bool:
     return text.startswith("/", start) and text[start + 1 : start + 2].strip() != ""
-
-
-def _end_of_path(text: str, start: int) -> int:
-    path = PORT_AND_PATH.match(text, start)
-    return path.end() if path else start

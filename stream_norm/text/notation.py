@@ -19,6 +19,10 @@ def one_of(texts: list[str]) -> str:
     return "|".join([re.escape(text).replace(r"\#", r"\d") for text in texts]) or "(?!)"
 
 
+def _read(name: str) -> dict[str, list[str]]:
+    return tomllib.loads(files("stream_norm.text").joinpath(name).read_text("utf-8"))
+
+
 # For a post whose language has no pack.
-_ANY_LANGUAGE: Final = files("stream_norm.text").joinpath("any_language.toml").read_text("utf-8")
-ANY_LANGUAGE: Final = Notation(**tomllib.loads(_ANY_LANGUAGE))
+ANY_LANGUAGE: Final = Notation(**_read("any_language.toml"))
+AFTER_YOU: Final = _read("not_handles.toml")["after_you"]

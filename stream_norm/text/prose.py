@@ -17,6 +17,11 @@ CLOSING_MARKS: Final = '.,!?…"”»)،؟'
 # Each group is named after its kind of token, and any character matches one of them.
 _PROSE: Final = rf"""
       (?P<space>[\s\p{{Cc}}\p{{Cf}}\ufe0e\ufe0f\u2800]++)
+    | (?P<verbatim>
+        :(?: (?![DPp]++:)\w[\w+\-]{{1,63}}+:(?![^\W_])     # :thx: :o2:
+           | (?:[+\-]1|[a-z]):(?![\w()])                # :+1: :o: but not :p:p
+         )
+      )
     | (?P<emoticon>{FACE})
     | (?P<number>
         (?:(?:[A-Z]{{1,2}}|r)?\p{{Sc}}|[+@])\p{{N}}{_BODY}*+(?:{_MORE_DIGITS}{_BODY}*+)*+   # R$5.99
@@ -38,6 +43,7 @@ _PROSE: Final = rf"""
           | \*{{2,}}+ | \+\+                            # sh** C++
           | \.(?:txt|pdf|jpe?g|png|gif|exe|docx?|html?|js|py|md|zip|mp[34])\b   # notes.txt
         )
+      | {_BODY}++(?:\ufffd{_BODY}*+)++ | \ufffd{_BODY}++  # a damaged word: don�t
       | (?:[Rr]\$|[CF]\#)(?![\w$])                      # R$ C#
       | (?<![\w/])/?r/\w{{3,}}+                         # r/books
       | </?[a-z]++/?>                                   # <b>

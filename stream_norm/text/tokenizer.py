@@ -4,14 +4,14 @@ from collections.abc import Callable
 from functools import cache
 from typing import Final, final
 
-import regex
-
 from stream_norm.text.addresses import address_pattern, find_addresses
 from stream_norm.text.characters import Characters
+from stream_norm.text.chat import find_chat_markup
 from stream_norm.text.chunks import plain_head, split_chunks
+from stream_norm.text.domains import IsWord
 from stream_norm.text.emoticons import EMOJI, FIRST_EMOJI_PART, LONE_EMOJI
 from stream_norm.text.entities import Entity, decode_entities, find_entities
-from stream_norm.text.links import ANNOUNCED_LINK
+from stream_norm.text.links import find_announced_links
 from stream_norm.text.masks import MASK_KINDS
 from stream_norm.text.notation import ANY_LANGUAGE, Notation, one_of
 from stream_norm.text.prose import CLOSING_MARKS, prose_pattern
@@ -20,7 +20,6 @@ from stream_norm.text.tokens import (
     ENTITY,
     PUNCTUATION,
     SPACE,
-    URL,
     VERBATIM,
     WORD,
     Span,
@@ -48,7 +47,10 @@ def tokenize(text: str) -> list[Token]:
 
 @final
 class Tokenizer:
-    def __init__(self, notation: Notation) -> None:
+    """`is_word` tells the host name `elpais.es` from the two words of `done.it`."""
+
+    def __init__(self, notation: Notation, is_word: IsWord | None = None) -> None:
+        self._is_word = is_word
         self._prose = prose_pattern(one_of([*notation.ordinals, *notation.units]))
         self._addresses = address_pattern(one_of(notation.inclusive_endings))
 
@@ -67,17 +69,23 @@ class Tokenizer:
     def scan_chunk(self, chunk: str) -> list[Token]:
         """Do the work of `tokenize_chunk` for a chunk of any shape."""
         if "&" in chunk and (entities := find_entities(chunk)):
-            return _restore_entities(chunk, entities, self._scan_links(decode_entities(chunk)))
-        return self._scan_links(chunk)
+            return _restore_entities(chunk, entities, self._scan_chat(decode_entities(chunk)))
+        return self._scan_chat(chunk)
+
+    def _scan_chat(self, text: str) -> list[Token]:
+        if "<" not in text and "^^" not in text:
+            return self._scan_links(text)
+        return _fill_gaps(text, find_chat_markup(text), self._scan_links)
 
     def _scan_links(self, text: str) -> list[Token]:
-        if "/" not in text and "ww." not in text and "WW." not in text:
+        if "/" not in text and ":" not in text[1:-1] and "ww." not in text and "WW." not in text:
             return self._scan_addresses(text)
-        return _fill_gaps(text, _find(ANNOUNCED_LINK, URL, text), self._scan_addresses)
+        return _fill_gaps(text, find_announced_links(text), self._scan_addresses)
 
     def _scan_addresses(self, text: str) -> list[Token]:
-        if "@" in text or "." in text.strip(".") or "u/" in text or "＠" in text:
-            return _fill_gaps(text, find_addresses(text, self._addresses), self._scan_emoji)
+        if "@" in text or "." in text.strip(".") or "/" in text or "＠" in text:
+            spans = find_addresses(text, self._addresses, self._is_word)
+            return _fill_gaps(text, spans, self._scan_emoji)
         return self._scan_emoji(text)
 
     def _scan_emoji(self, text: str) -> list[Token]:
@@ -85,7 +93,8 @@ class Tokenizer:
             return self._scan_prose(text)
         if _LONE_EMOJI.make_up(text):
             return [_new(Token, (EMOTICON, picture)) for picture in text]
-        return _fill_gaps(text, _find(EMOJI, EMOTICON, text), self._scan_prose)
+        spans = [_new(Span, (*match.span(), EMOTICON)) for match in EMOJI.finditer(text)]
+        return _fill_gaps(text, spans, self._scan_prose)
 
     def _scan_prose(self, text: str) -> list[Token]:
         if text and _CLOSING_MARKS.make_up(text):
@@ -96,10 +105,6 @@ class Tokenizer:
 @cache
 def _any_language() -> Tokenizer:
     return Tokenizer(ANY_LANGUAGE)
-
-
-def _find(pattern: "regex.Pattern[str]", kind: str, text: str) -> list[Span]:
-    return [_new(Span, (*match.span(), kind)) for match in pattern.finditer(text)]
 
 
 def _fill_gaps(text: str, spans: list[Span], scan: Callable[[str], list[Token]]) -> list[Token]:

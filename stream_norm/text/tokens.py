@@ -23,7 +23,7 @@ class Token(NamedTuple):
 
 
 class Span(NamedTuple):
-    """A stretch of a post to mask, such as a link that a feed marks, in code points."""
+    """A stretch of a post, in code points: a link or the like to mask, or `verbatim` code."""
 
     start: int
     end: int
