@@ -1,5 +1,6 @@
-"""Bluesky, as Jetstream sends it."""
+"""Bluesky, as both protocols of Jetstream and the API send it."""
 
+from collections.abc import Iterator, Sequence
 from typing import Final
 
 from stream_norm.errors import BadInputError
@@ -7,17 +8,20 @@ from stream_norm.feeds.items import (
     Event,
     Feed,
     FeedPost,
-    Item,
+    Found,
     Page,
+    is_written_link,
     object_at,
     objects_at,
     read_delete,
+    read_each,
     read_id,
     read_text,
 )
 from stream_norm.text.tokens import URL, USER, Span
 
 _POSTS: Final = "app.bsky.feed.post"
+_SECOND_PROTOCOL: Final = "network.bsky.jetstream."
 _FEATURE_KINDS: Final = {
     "app.bsky.richtext.facet#link": URL,
     "app.bsky.richtext.facet#mention": USER,
@@ -25,26 +29,66 @@ _FEATURE_KINDS: Final = {
 
 
 def _recognises(event: Event) -> bool:
-    return "did" in event and "kind" in event
+    if "did" in event and "kind" in event:
+        return True
+    if _is_streamed(event) or _is_streamed(object_at(event, "payload")):
+        return True
+    if event.get("$type") == "error" and "error" in event:
+        return True
+    return _is_view(event) or _is_view(object_at(object_at(event, "thread") or event, "post"))
 
 
-def _read(event: Event, _: Page) -> list[Item]:
-    commit = object_at(event, "commit")
-    if event["kind"] == "commit" and "collection" not in commit:
+def _is_streamed(payload: Event) -> bool:
+    return str(payload.get("$type")).startswith(_SECOND_PROTOCOL)
+
+
+def _is_view(event: Event) -> bool:
+    return ("record" in event or "value" in event) and str(event.get("uri")).startswith("at://")
+
+
+def _read(event: Event, _: Page) -> Sequence[Found]:
+    if "kind" in event:
+        return _read_commit(event, object_at(event, "commit")) if event["kind"] == "commit" else []
+    payload = object_at(event, "payload") or event
+    if _is_streamed(payload):
+        return _read_commit(payload, payload) if payload["$type"].endswith("#commit") else []
+    return read_each(_views(event), _read_view)
+
+
+def _read_commit(event: Event, commit: Event) -> list[Found]:
+    if "collection" not in commit:
         raise BadInputError("the Bluesky commit names no collection")
-    if commit.get("collection") != _POSTS:
+    if commit["collection"] != _POSTS:
         return []
-    author = read_text(event["did"], "did")
-    key = read_text(commit.get("rkey"), "commit.rkey")
+    author, key = read_text(event.get("did"), "did"), read_text(commit.get("rkey"), "rkey")
     uri = f"at://{author}/{_POSTS}/{key}"
     if commit.get("operation") == "delete":
         return [read_delete(uri)]
-    record = object_at(commit, "record")
-    text = read_text(record.get("text"), "commit.record.text")
+    return [_read_post(uri, object_at(commit, "record"), event)]
+
+
+def _views(event: Event) -> Iterator[Event]:
+    """One post, the post of a feed's item, or all those of a thread."""
+    waiting = [object_at(event, "thread") or event]
+    is_thread = "thread" in event
+    while waiting:
+        node = waiting.pop()
+        if _is_view(view := object_at(node, "post") or node):
+            yield view
+        if is_thread and node:
+            waiting += [*reversed(objects_at(node, "replies")), object_at(node, "parent")]
+
+
+def _read_view(view: Event) -> list[Found]:
+    if f"/{_POSTS}/" not in view["uri"]:
+        return []
+    return [_read_post(view["uri"], object_at(view, "record") or object_at(view, "value"), view)]
+
+
+def _read_post(uri: str, record: Event, source: Event) -> FeedPost:
+    text = read_text(record.get("text"), "record.text")
     spans = _facet_spans(text, objects_at(record, "facets")) if "facets" in record else ()
-    return [
-        FeedPost(read_id(uri), text, record.get("langs"), record.get("createdAt"), event, spans)
-    ]
+    return FeedPost(read_id(uri), text, record.get("langs"), record.get("createdAt"), source, spans)
 
 
 def _facet_spans(text: str, facets: list[Event]) -> list[Span]:
@@ -63,7 +107,8 @@ def _facet_spans(text: str, facets: list[Event]) -> list[Span]:
         first = position + len(encoded[byte_position:start].decode())
         position = first + len(encoded[start:end].decode())
         byte_position = end
-        spans.append(Span(first, position, kind))
+        if kind == USER or is_written_link(text[first:position]):
+            spans.append(Span(first, position, kind))
     return spans
 
 
@@ -83,4 +128,4 @@ def _is_inside_character(encoded: bytes, offset: int) -> bool:
     return offset < len(encoded) and encoded[offset] & 0b1100_0000 == 0b1000_0000
 
 
-FEED: Final = Feed(_recognises, _read, ("did",))
+FEED: Final = Feed(_recognises, _read, ("did", "author.did"))

@@ -4,15 +4,26 @@ from collections.abc import Sequence
 from typing import Final
 
 from stream_norm.errors import BadInputError
-from stream_norm.feeds import bluesky, mastodon, twitter
+from stream_norm.feeds import bluesky, mastodon, reddit, telegram, twitter
 from stream_norm.feeds.field_paths import FieldPaths, value_at
-from stream_norm.feeds.items import Feed, FeedPost, Item, Page, page_of, read_delete
+from stream_norm.feeds.items import (
+    Event,
+    Feed,
+    FeedPost,
+    Found,
+    Page,
+    page_of,
+    read_delete,
+    read_each,
+)
 
 # The first that recognises an event reads it. X takes any event with a `text` field.
 FEEDS: Final[list[Feed]] = [
     mastodon.FEED,
+    telegram.FEED,
     twitter.FEED,
     bluesky.FEED,
+    reddit.FEED,
 ]
 # Where events of no known feed usually name their author.
 _AUTHOR_PATHS: Final = ("user.id", "author.id", "user_id", "author", "user", "username")
@@ -26,17 +37,32 @@ class EnvelopeReader:
         self._paths = paths
         self._paths_are_set = paths != FieldPaths()
 
-    def read(self, event: object) -> Sequence[Item]:
+    def read(self, event: object) -> Sequence[Found]:
         if isinstance(event, list):
             return self._read_page(event, _NO_PAGE)
         return self._read_object(event, _NO_PAGE, may_nest=True)
 
-    def _read_object(self, event: object, page: Page, *, may_nest: bool) -> Sequence[Item]:
+    def knows(self, event: object) -> bool:
+        """Whether this is an event or a page, be it good or bad."""
+        if not isinstance(event, dict):
+            return False
+        if event.get("deleted") is True or value_at(event, self._paths.text) is not None:
+            return True
+        if any(feed.recognises(event) for feed in FEEDS):
+            return True
+        data = page_of(event)
+        return isinstance(data, list) or self.knows(data)
+
+    def _read_object(self, event: object, page: Page, *, may_nest: bool) -> Sequence[Found]:
         if not isinstance(event, dict):
             raise BadInputError("the event is not a JSON object")
         if event.get("deleted") is True:
             return [read_delete(self._paths.read_id(event))]
-        if self._paths_are_set and (post := self._paths.read(event)):
+        if (
+            self._paths_are_set
+            and not _overrules_paths(event)
+            and (post := self._paths.read(event))
+        ):
             return [post]
         for feed in FEEDS:
             if feed.recognises(event):
@@ -47,17 +73,15 @@ class EnvelopeReader:
             return self._read_object(data, Page(event), may_nest=False)
         raise BadInputError(
             f"the event has no {self._paths.text!r} field and is of no known feed; "
-            "set text_field to the path of its text"
+            "give the path of its text as text_field, or with --column"
         )
 
-    def _read_page(self, events: list[object], page: Page) -> list[Item]:
-        items: list[Item] = []
-        for event in events:
-            try:
-                items.extend(self._read_object(event, page, may_nest=False))
-            except BadInputError as error:
-                items.append(error)
-        return items
+    def _read_page(self, events: list[object], page: Page) -> list[Found]:
+        return read_each(events, lambda event: self._read_object(event, page, may_nest=False))
+
+
+def _overrules_paths(event: Event) -> bool:
+    return any(feed.overrules_paths is not None and feed.overrules_paths(event) for feed in FEEDS)
 
 
 def author_of(post: FeedPost, path: str | None = None) -> str | None:

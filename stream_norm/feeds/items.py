@@ -1,15 +1,21 @@
 """What an envelope holds, whichever feed it came from."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Final, NamedTuple, TypeAlias, TypeVar
 
 from stream_norm.errors import BadInputError
 from stream_norm.feeds.parsing import InexactNumberError
 from stream_norm.text.tokens import Span
 
 Event: TypeAlias = dict[str, Any]
+_Part = TypeVar("_Part")
+
+# Where an API's response or an export keeps its array of events.
+_PAGE_FIELDS: Final = ("data", "statuses", "feed", "posts", "records", "messages")
+# Where X's responses keep the posts that theirs refer to.
+INCLUDES: Final = "includes"
 
 
 @dataclass(slots=True)
@@ -31,15 +37,21 @@ class Delete:
     id: str
 
 
+class Private:
+    """A post that was not written for the public. It is only counted."""
+
+
 # A page holds an error in the place of each item that cannot be read.
 Item: TypeAlias = FeedPost | Delete | BadInputError
+Found: TypeAlias = Item | Private
 
 
 class Page:
     """The response that an event came in, which may carry the posts that it refers to."""
 
     def __init__(self, response: Event) -> None:
-        carried = objects_at(object_at(response, "includes"), "tweets")
+        includes = object_at(response, INCLUDES)
+        carried = objects_at(includes, "tweets") + objects_at(includes, "posts")
         self.included = {str(post.get("id")): post for post in carried}
 
 
@@ -47,9 +59,22 @@ class Feed(NamedTuple):
     """`read` gives nothing for an event with no post. `author_paths` start at a post's source."""
 
     recognises: Callable[[Event], bool]
-    read: Callable[[Event, Page], Sequence[Item]]
+    read: Callable[[Event, Page], Sequence[Found]]
     # Ids come before names, which their owner can change from post to post.
     author_paths: tuple[str, ...]
+    # Whether this feed must read an event even if the settings name a path to its text.
+    overrules_paths: Callable[[Event], bool] | None = None
+
+
+def read_each(parts: Iterable[_Part], read: Callable[[_Part], Sequence[Found]]) -> list[Found]:
+    """Read the items of a page, so that a bad one costs only itself."""
+    items: list[Found] = []
+    for part in parts:
+        try:
+            items.extend(read(part))
+        except BadInputError as error:
+            items.append(error)
+    return items
 
 
 def read_id(value: object) -> str | None:
@@ -97,5 +122,14 @@ def objects_at(event: Event, name: str) -> list[Event]:
 
 def page_of(event: Event) -> object:
     """The array of events, or the one event, that a response wraps; else None."""
-    data = event.get("data", event.get("statuses"))
-    return data if isinstance(data, list | dict) else None
+    if isinstance(data := event.get("data"), dict):
+        return data
+    for name in _PAGE_FIELDS:
+        if isinstance(events := event.get(name), list):
+            return events
+    return None
+
+
+def is_written_link(label: str) -> bool:
+    """Whether the text of a link shows where it leads. Ordinary words are kept."""
+    return " " not in label and ("." in label or "/" in label)

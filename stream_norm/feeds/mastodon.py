@@ -7,8 +7,9 @@ from stream_norm.feeds.items import (
     Event,
     Feed,
     FeedPost,
-    Item,
+    Found,
     Page,
+    Private,
     object_at,
     read_delete,
     read_id,
@@ -16,6 +17,9 @@ from stream_norm.feeds.items import (
 )
 from stream_norm.feeds.parsing import parse_exactly
 from stream_norm.feeds.status_html import html_to_text
+
+# Other servers have more kinds of restricted status than `private` and `direct`.
+_PUBLIC: Final = (None, "public", "unlisted")
 
 
 def _recognises(event: Event) -> bool:
@@ -29,19 +33,31 @@ def _is_status(event: Event) -> bool:
     return "content" in event and ("account" in event or "spoiler_text" in event)
 
 
-def _read(event: Event, _: Page) -> list[Item]:
+def _is_private(status: Event) -> bool:
+    return any(
+        one.get("visibility") not in _PUBLIC for one in (status, object_at(status, "reblog"))
+    )
+
+
+def _is_private_status(event: Event) -> bool:
+    return _is_status(event) and _is_private(event)
+
+
+def _read(event: Event, _: Page) -> list[Found]:
     return [_read_status(event)] if _is_status(event) else _read_stream_event(event)
 
 
-def _read_status(status: Event) -> FeedPost:
+def _read_status(status: Event) -> FeedPost | Private:
     """Read a status. A boost keeps its own id and time, and takes the boosted text."""
+    if _is_private(status):
+        return Private()
     written = object_at(status, "reblog") or status
     text, spans = html_to_text(read_text(written.get("content"), "content"))
     post_id = read_id(status.get("id"))
     return FeedPost(post_id, text, written.get("language"), status.get("created_at"), status, spans)
 
 
-def _read_stream_event(event: Event) -> list[Item]:
+def _read_stream_event(event: Event) -> list[Found]:
     payload = event.get("payload")
     if event["event"] == "delete":
         return [read_delete(payload)]
@@ -54,4 +70,6 @@ def _read_stream_event(event: Event) -> list[Item]:
 
 
 # An account's id holds on one server only.
-FEED: Final = Feed(_recognises, _read, ("account.uri", "account.url", "account.id"))
+FEED: Final = Feed(
+    _recognises, _read, ("account.uri", "account.url", "account.id"), _is_private_status
+)

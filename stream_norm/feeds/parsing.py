@@ -9,6 +9,8 @@ import orjson
 from stream_norm.errors import BadInputError
 
 _SURROGATE: Final = re.compile("[\ud800-\udfff]")
+# What UTF-8 makes of the Latin letters of UTF-16.
+_SPREAD_LETTERS: Final = re.compile("(?:[ -~]\0){4}")
 # orjson reads an integer as a float outside this range.
 _EXACT_INTEGERS: Final = range(-(2**63), 2**64)
 _LONGEST_EXACT_INTEGER: Final = len(str(2**64))
@@ -20,9 +22,17 @@ class InexactNumberError(BadInputError):
 
 def decode(value: bytes) -> str:
     try:
-        return value.decode("utf-8-sig")
+        text = value.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         raise BadInputError(f"not UTF-8: invalid byte at offset {error.start}") from error
+    if is_misread_utf16(text):
+        raise BadInputError("not UTF-8, but UTF-16")
+    return text
+
+
+def is_misread_utf16(text: str) -> bool:
+    """It is valid UTF-8, but no handle or link would be found in it."""
+    return "\0" in text and _SPREAD_LETTERS.search(text) is not None
 
 
 def parse(value: bytes) -> Any:

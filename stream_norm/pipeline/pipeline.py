@@ -1,11 +1,12 @@
 """From the bytes of one event to the bytes of its output records."""
 
 from collections.abc import Callable, Sequence
+from typing import Final
 
 from stream_norm.errors import BadInputError
 from stream_norm.feeds.envelopes import EnvelopeReader
 from stream_norm.feeds.field_paths import FieldPaths, value_at
-from stream_norm.feeds.items import Delete, FeedPost, Item
+from stream_norm.feeds.items import Delete, FeedPost, Found, Item, Private
 from stream_norm.feeds.parsing import (
     InexactNumberError,
     decode,
@@ -20,6 +21,8 @@ from stream_norm.normalizer import Normalizer
 from stream_norm.pipeline.normalizers import Normalizers
 from stream_norm.settings import Settings
 from stream_norm.text.edits import Result
+
+_NEED_CARE: Final = (InexactNumberError, Private)
 
 
 class BadPageError(BadInputError):
@@ -37,7 +40,8 @@ class Pipeline:
         self.normalizers = normalizers or Normalizers(settings)
         self.identifier = Identifier()
         self.observer: Callable[[Normalizer, str, Result], None] | None = None
-        self._envelopes = EnvelopeReader(
+        self.private_posts = 0
+        self.envelopes = EnvelopeReader(
             FieldPaths(
                 settings.text_field,
                 settings.id_field,
@@ -82,17 +86,20 @@ class Pipeline:
         if self._is_plain_text:
             return [FeedPost(None, decode(value))]
         try:
-            items = self._envelopes.read(parse(value))
-            for item in items:
-                if isinstance(item, InexactNumberError) or (
+            found = self.envelopes.read(parse(value))
+            for item in found:
+                if isinstance(item, _NEED_CARE) or (
                     self._pass_through and may_be_rounded(self._passed_fields(item))
                 ):
                     break
             else:
-                return items
+                return found  # type: ignore[return-value]
         except InexactNumberError:
             pass
-        return self._envelopes.read(parse_exactly(decode(value)))
+        found = self.envelopes.read(parse_exactly(decode(value)))
+        items = [item for item in found if not isinstance(item, Private)]
+        self.private_posts += len(found) - len(items)
+        return items
 
     def _record(self, item: Item) -> bytes:
         if isinstance(item, FeedPost):
@@ -108,7 +115,7 @@ class Pipeline:
             return delete_record(item)
         raise item
 
-    def _passed_fields(self, item: Item) -> dict[str, object]:
+    def _passed_fields(self, item: Found) -> dict[str, object]:
         source = item.source if isinstance(item, FeedPost) else None
         values = ((path, value_at(source, path)) for path in self._pass_through)
         return {path: value for path, value in values if value is not None}

@@ -7,7 +7,7 @@ from typing import Final
 from stream_norm.text.edits import Edit
 from stream_norm.text.tokens import ENTITY, URL
 
-TAG: Final = re.compile(
+HTML_TAG: Final = re.compile(
     r"""
     <(?: (?P<closing>/)?(?P<name>br|p|a|b|i|u|s|em|strong|del|strike|span|sub|sup)
          (?:\ (?:class|translate|lang|dir)="[\w\ \-]*+")*+\ ?/?
@@ -22,7 +22,7 @@ def find_tags(text: str, keep_links: bool) -> list[Edit]:
     """The edits that leave plain text. A tag with no partner is more likely talked about."""
     found: list[re.Match[str]] = []
     unclosed: defaultdict[str, list[re.Match[str]]] = defaultdict(list)
-    for tag in TAG.finditer(text):
+    for tag in HTML_TAG.finditer(text):
         name = (tag["name"] or tag["link"]).lower()
         if name == "br":
             found.append(tag)

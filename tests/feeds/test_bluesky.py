@@ -47,10 +47,24 @@ def test_id_hides_the_author_and_is_shared_by_the_delete(process):
         commit({"subject": {}}, collection="app.bsky.feed.like"),
         commit(collection="app.bsky.graph.follow"),
         {"did": "did:plc:writer", "kind": "identity", "identity": {}},
+        {"$type": "error", "error": "ConsumerTooSlow"},
+        {"$type": "message", "payload": {"$type": "network.bsky.jetstream.subscribeEvents#info"}},
+        {"uri": "at://did:plc:writer/app.bsky.feed.like/3k", "record": {}},
+        {"feed": [], "cursor": "x"},
     ],
 )
 def test_other_events_are_skipped(process, event):
     assert process(event) == []
+
+
+def test_thread_gives_all_its_posts(process):
+    def node(text, **relatives):
+        uri = f"at://did:plc:writer/app.bsky.feed.post/{text}"
+        return {"post": {"uri": uri, "record": {"text": text, "langs": ["nl"]}}} | relatives
+
+    replies = [node("drie", replies=[node("vier")]), {"uri": "at://x", "blocked": True}]
+    records = process({"thread": node("twee", parent=node("een"), replies=replies)})
+    assert [record["text"] for record in records] == ["twee", "een", "drie", "vier"]
 
 
 @settings(derandomize=True, deadline=None)
@@ -58,7 +72,7 @@ def test_other_events_are_skipped(process, event):
     st.text("aé日😀 ", max_size=12), st.lists(st.tuples(st.integers(-2, 40), st.integers(-2, 40)))
 )
 def test_any_facets_give_ordered_spans_over_every_character_they_touch(text, ranges):
-    facets = [facet(start, end, "link") for start, end in ranges]
+    facets = [facet(start, end, "mention") for start, end in ranges]
     [post] = EnvelopeReader(FieldPaths()).read(commit({"text": text, "facets": facets}))
     owners = [index for index, character in enumerate(text) for _ in character.encode()]
     touched = {

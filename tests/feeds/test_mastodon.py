@@ -54,3 +54,22 @@ def test_streaming_events(process):
     assert event("update", json.dumps(status("<p>hoi</p>")))[0]["text"] == "hoi"
     assert event("delete", "5") == [{"schema": 1, "id": "5", "deleted": True}]
     assert event("notification", "{}") == []
+
+
+@pytest.mark.parametrize("visibility", ["private", "direct", "limited"])
+@pytest.mark.parametrize("options", [{}, {"text_field": "content"}])
+def test_restricted_status_is_skipped_wherever_it_comes(process, visibility, options):
+    secret = status("geheim", visibility=visibility)
+    streamed = {"event": "update", "payload": json.dumps(secret)}
+    page = [secret, streamed, status("", reblog=secret), status("hoi", visibility="unlisted")]
+    assert [record["text"] for record in process(page, **options)] == ["hoi"]
+
+
+def test_restricted_statuses_are_counted(pipeline, process):
+    before = pipeline.private_posts
+    process([status("geheim", visibility="direct")] * 2)
+    assert pipeline.private_posts == before + 2
+
+
+def test_tags_that_the_writer_typed_stay(process):
+    assert process(status("&lt;b&gt;vet&lt;/b&gt;&lt;br&gt;"))[0]["text"] == "<b>vet</b><br>"

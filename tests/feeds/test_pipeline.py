@@ -67,6 +67,7 @@ def test_bad_item_does_not_lose_the_page(process):
         (b"", "not JSON"),
         (b'{"text": "secret', "not JSON"),
         (b'{"text": "secret \xff"}', "not UTF-8"),
+        ('{"text": "secret"}'.encode("utf-16-le"), "UTF-16"),
         (b'"secret"', "not a JSON object"),
         (b'{"body": "secret"}', "text_field"),
         (b'{"body": "secret", "limit": 3}', "text_field"),
@@ -130,6 +131,8 @@ FIELDS = st.sampled_from(
         *["id", "id_str", "text", "full_text", "lang", "created_at", "deleted", "delete", "status"],
         *["data", "includes", "tweets", "referenced_tweets", "retweeted_status", "note_tweet"],
         *["did", "kind", "commit", "content", "account", "reblog", "event", "payload", "stream"],
+        *["$type", "uri", "record", "post", "thread", "body", "selftext", "subreddit", "children"],
+        *["type", "tweet", "event_type", "event_uuid", "for_user_id", "tweet_edit", "edit_history"],
     ]
 )
 VALUES = st.recursive(

@@ -73,7 +73,27 @@ def test_delete_is_passed_on(process, event):
         {"data": {"user_protect": {"user": {"id": "3"}}}},
         {"errors": [{"title": "operational-disconnect"}]},
         {"meta": {"result_count": 0}},
+        {"id": "7", "action": "delete", "reason": "scrub_geo"},
+        {"data": {"event_uuid": "1", "event_type": "dm.received", "payload": CUT}},
+        {"data": {"event_uuid": "1", "event_type": "profile.update.bio", "payload": {}}},
     ],
 )
 def test_notice_is_skipped(process, event):
     assert process(event) == []
+
+
+def test_old_version_of_a_tweet_does_not_delete_the_newer(process):
+    records = process(CUT | {"edit_history_tweet_ids": ["6", "7", "8"]})
+    assert [(record["id"], "deleted" in record) for record in records] == [
+        ("7", False),
+        ("6", True),
+    ]
+
+
+def test_account_activity_gives_no_direct_message(process):
+    activity = {
+        "for_user_id": "3",
+        "direct_message_events": [{"message_create": {"message_data": {"text": "geheim"}}}],
+        "tweet_delete_events": [{"status": {"id": "7", "user_id": "3"}}],
+    }
+    assert process(activity) == [{"schema": 1, "id": "7", "deleted": True}]

@@ -1,0 +1,36 @@
+"""Telegram's exports. A message with no markup is a simple event; any other has a list for text."""
+
+from typing import Final
+
+from stream_norm.feeds.items import Event, Feed, FeedPost, Found, Page, read_id, read_text
+from stream_norm.text.tokens import EMAIL, URL, USER, VERBATIM, Span
+
+_KINDS: Final = {
+    "mention": USER,
+    "mention_name": USER,
+    "link": URL,
+    "email": EMAIL,
+    "code": VERBATIM,
+    "pre": VERBATIM,
+}
+
+
+def _recognises(event: Event) -> bool:
+    return "type" in event and isinstance(event.get("text"), list)
+
+
+def _read(message: Event, _: Page) -> list[Found]:
+    pieces: list[str] = []
+    spans: list[Span] = []
+    end = 0
+    for part in message["text"]:
+        entity = part if isinstance(part, dict) else {"text": part}
+        pieces.append(read_text(entity.get("text"), "text"))
+        start, end = end, end + len(pieces[-1])
+        if kind := _KINDS.get(str(entity.get("type"))):
+            spans.append(Span(start, end, kind))
+    post_id = read_id(message.get("id"))
+    return [FeedPost(post_id, "".join(pieces), message.get("lang"), None, message, spans)]
+
+
+FEED: Final = Feed(_recognises, _read, ("from_id",), _recognises)

@@ -1,0 +1,13 @@
+import pytest
+
+
+@pytest.mark.parametrize("options", [{}, {"created_at_field": "date"}])
+def test_parts_are_joined_and_mentions_masked(process, options):
+    parts = [
+        "thx ",
+        {"type": "mention_name", "text": "Mara Quill", "user_id": 5550123},
+        {"type": "text_link", "text": " see this ", "href": "https://example.com"},
+        {"type": "code", "text": "ppl"},
+    ]
+    [record] = process({"id": 2, "type": "message", "text": parts, "lang": "en"}, **options)
+    assert (record["id"], record["text"]) == ("2", "thanks <user> see this ppl")
