@@ -22,7 +22,7 @@ from stream_norm.pack.locations import shipped_languages
 SECRET = re.compile(
     r"""
       (?<![\w@*!#$%&])@(?!https?:)_*[A-Za-z]\w+
-    | (?<![\w/])/?u/(?!(?:her|him|you|jij)\b)[\w\-]{3,}
+    | (?u:(?<![\w/]))/?u/(?!(?:her|him|you|jij)\b)[\w\-]{3,}
     | (?:https?://|\b(?!\w*http)[a-z]{2,}://|(?<![A-Za-z])www\.)
       (?!t\.co/)\w[\w\-]*(?:\.\w[\w\-]*)*(?:/[\w/\-]*\w)?
     | https?://t\.co/[A-Za-z0-9]+

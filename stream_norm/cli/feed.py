@@ -2,37 +2,31 @@
 
 import logging
 import sys
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-
-class EventFormat(StrEnum):
-    TEXT = "text"
-    JSONL = "jsonl"
-    CSV = "csv"
-
+from stream_norm.files.formats import Format
 
 FormatOption = Annotated[
-    EventFormat | None,
+    Format | None,
     typer.Option(
         "--format",
-        help="text: a post a line. jsonl: events, sent as they are. csv: a post a row. "
+        help="text: a post a line. jsonl, json: events, sent as they are. csv: a post a row. "
         "Without it the file's suffix decides, or else each line is an event if it is JSON.",
     ),
 ]
 LangOption = Annotated[str | None, typer.Option(help="The language tag for text and CSV posts.")]
 ColumnOption = Annotated[
-    str | None, typer.Option(help="The CSV column that holds the post, if not 'text'.")
+    str | None, typer.Option(help="The CSV column or JSON field of the post, if not 'text'.")
 ]
 EncodingOption = Annotated[str, typer.Option(help="The input's encoding.")]
 
 
 def feed(
     file: Annotated[
-        Path, typer.Argument(help="A file, gzipped or not, or - for standard input.")
+        Path, typer.Argument(help="A file, compressed or not, or - for standard input.")
     ] = Path("-"),
     file_format: FormatOption = None,
     lang: LangOption = None,

@@ -2,43 +2,33 @@
 
 import os
 import sys
-from enum import StrEnum
+from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Final
+from typing import Annotated, Final
 
 import typer
 
 from stream_norm.errors import SettingsError
-
-if TYPE_CHECKING:
-    from stream_norm.files.converter import FileFormat
-    from stream_norm.settings import Settings
+from stream_norm.files.formats import Format, suffix_of
 
 EXAMPLES: Final = """Examples:
 
 \b
   echo 'c u l8r @bob :)' | stream-norm normalize
   stream-norm normalize posts.txt.gz --lang de --jobs 4 > clean.txt
-  stream-norm normalize events.jsonl --format jsonl > records.jsonl
-  stream-norm normalize export.csv --format csv --column body > clean.csv
+  stream-norm normalize comments.ndjson.zst --output records.jsonl
+  stream-norm normalize export.csv --column title --column body --output clean.csv
 """
-
-
-class Format(StrEnum):
-    TEXT = "text"
-    JSONL = "jsonl"
-    NORM = "norm"
-    CSV = "csv"
 
 
 def normalize(
     file: Annotated[
-        Path, typer.Argument(help="A file, gzipped or not, or - for standard input.")
+        Path, typer.Argument(help="A file, compressed or not, or - for standard input.")
     ] = Path("-"),
     lang: Annotated[
         str | None,
         typer.Option(
-            help="The language of every post; for jsonl, of those that are neither tagged nor "
+            help="The language of every post; for events, of those that are neither tagged nor "
             "identified. Without it, each post's language is identified."
         ),
     ] = None,
@@ -46,14 +36,33 @@ def normalize(
         Format | None,
         typer.Option(
             "--format",
-            help="text (default): a post a line. jsonl: events in, records out. "
-            "norm: a token a line, no masks. csv: one column is normalized.",
+            help="text: a post a line. jsonl: an event a line. json: a document of events. "
+            "csv: a table. norm: a token a line, no masks. Without it, the suffix decides.",
+        ),
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Write this file, in the format and the compression that its suffix names.",
         ),
     ] = None,
     column: Annotated[
-        str | None,
-        typer.Option(help="The CSV column or JSON field that holds the post, if not 'text'."),
+        list[str] | None,
+        typer.Option(
+            help="The CSV column or JSON field that holds the post, if not 'text'. "
+            "Repeat it for several CSV columns."
+        ),
     ] = None,
+    keep_original: Annotated[
+        bool,
+        typer.Option(
+            "--keep-original",
+            help="Keep a CSV column as it is, unmasked, and put its result beside it.",
+        ),
+    ] = False,
     delimiter: Annotated[
         str | None,
         typer.Option(help="The CSV delimiter, if not a comma, a semicolon, a tab or a bar."),
@@ -88,61 +97,49 @@ def normalize(
         int, typer.Option(min=1, help="Processes to use. The output stays in order.")
     ] = 1,
 ) -> None:
-    """Mask and normalize the posts in a file, and write them to standard output.
+    """Mask and normalize the posts in a file, and write them to standard output or --output.
 
     A bad line is reported with its number, the rest is processed, and the exit status is 1.
     """
     # Normalizing does no linear algebra, and each idle thread would spin as numpy is imported.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from stream_norm.files.choice import TableOptions, choose_source
     from stream_norm.files.converter import Job
     from stream_norm.files.lines import open_lines
+    from stream_norm.files.output import open_output, shaping_records
+    from stream_norm.files.plan import plan_output
     from stream_norm.files.run import normalize_file
     from stream_norm.settings import load_settings
 
+    table = TableOptions(",".join(column) if column else None, delimiter, keep_original)
     options = {
         "guards": guards,
         "min_confidence": min_confidence,
         "categories": categories,
-        "text_field": column,
+        "text_field": table.columns,
     }
     settings = load_settings(
         input_format="json", **{name: value for name, value in options.items() if value is not None}
     )
-    job = Job(settings, lang, pack)
-    if file_format is None:
-        _hint_at_format(file)
-    chosen = _build_format(file_format or Format.TEXT, settings, column, delimiter)
+    output = None if str(output) == "-" else output
+    if output is not None and output.exists() and file.exists() and output.samefile(file):
+        raise SettingsError(f"--output is the input, {file}; name another file")
     if str(file) == "-" and sys.stdin.isatty():
         typer.echo("Type a post a line; Ctrl-D ends.", err=True)
-    with open_lines(file, max_length=settings.max_record_bytes, encoding=encoding) as reader:
-        if normalize_file(reader, chosen, job, jobs):
-            raise typer.Exit(1)
-
-
-def _hint_at_format(file: Path) -> None:
-    suffix = Path(file.name.lower().removesuffix(".gz")).suffix.removeprefix(".")
-    name = {"json": "jsonl", "ndjson": "jsonl", "tsv": "csv"}.get(suffix, suffix)
-    if name in (Format.JSONL, Format.NORM, Format.CSV):
-        typer.echo(f"stream-norm: reading a post a line; did you mean --format {name}?", err=True)
-
-
-def _build_format(
-    name: Format, settings: "Settings", column: str | None, delimiter: str | None
-) -> "FileFormat":
-    from stream_norm.files.csv_format import CsvFormat
-    from stream_norm.files.jsonl_format import JsonLinesFormat
-    from stream_norm.files.norm_format import NormFormat
-    from stream_norm.files.text_format import TextFormat
-
-    if name is Format.CSV:
-        delimiter = "\t" if delimiter == r"\t" else delimiter
-        if delimiter is not None and (len(delimiter) != 1 or delimiter in '"\r\n '):
-            raise SettingsError(f"--delimiter cannot be {delimiter!r}; write one mark, such as ;")
-        return CsvFormat(settings, delimiter)
-    if delimiter is not None:
-        raise SettingsError("--delimiter needs --format csv")
-    if name is Format.JSONL:
-        return JsonLinesFormat()
-    if column is not None:
-        raise SettingsError("--column needs --format csv or --format jsonl")
-    return NormFormat(settings.max_characters) if name is Format.NORM else TextFormat()
+    with ExitStack() as stack:
+        reader = stack.enter_context(
+            open_lines(file, max_length=settings.max_record_bytes, encoding=encoding)
+        )
+        source = choose_source(reader, file, file_format, table, settings)
+        conversion, shape = plan_output(source, output, file_format, settings)
+        if shape is not None and (keep_original or len(column or ()) > 1):
+            raise SettingsError("several columns and --keep-original need a CSV file in and out")
+        write = stack.enter_context(open_output(output))
+        if output is not None and shape is not None:
+            mark = "\t" if suffix_of(output) == ".tsv" else ","
+            write = stack.enter_context(shaping_records(write, shape, mark, settings.pass_through))
+        shares_screen = output is None and sys.stdout.isatty()
+        job = Job(settings, lang, pack)
+        bad = normalize_file(reader, conversion, job, jobs, write, shares_screen)
+    if bad:
+        raise typer.Exit(1)

@@ -7,6 +7,7 @@ from stream_norm.errors import BadInputError
 from stream_norm.feeds import bluesky, mastodon, reddit, telegram, twitter
 from stream_norm.feeds.field_paths import FieldPaths, value_at
 from stream_norm.feeds.items import (
+    INCLUDES,
     Event,
     Feed,
     FeedPost,
@@ -34,8 +35,12 @@ class EnvelopeReader:
     """Gives the posts and deletes in a parsed event; nothing for a like, a follow or a notice."""
 
     def __init__(self, paths: FieldPaths) -> None:
-        self._paths = paths
+        self.paths = paths
         self._paths_are_set = paths != FieldPaths()
+        self.unknown_event = (
+            f"the event has no {paths.text!r} field and is of no known feed; "
+            "give the path of its text as text_field, or with --column"
+        )
 
     def read(self, event: object) -> Sequence[Found]:
         if isinstance(event, list):
@@ -43,26 +48,22 @@ class EnvelopeReader:
         return self._read_object(event, _NO_PAGE, may_nest=True)
 
     def knows(self, event: object) -> bool:
-        """Whether this is an event or a page, be it good or bad."""
+        """Whether this is an event, good or bad, or a page whose posts need what it includes."""
         if not isinstance(event, dict):
             return False
-        if event.get("deleted") is True or value_at(event, self._paths.text) is not None:
+        if event.get("deleted") is True or value_at(event, self.paths.text) is not None:
             return True
         if any(feed.recognises(event) for feed in FEEDS):
             return True
         data = page_of(event)
-        return isinstance(data, list) or self.knows(data)
+        return INCLUDES in event if isinstance(data, list) else self.knows(data)
 
     def _read_object(self, event: object, page: Page, *, may_nest: bool) -> Sequence[Found]:
         if not isinstance(event, dict):
             raise BadInputError("the event is not a JSON object")
         if event.get("deleted") is True:
-            return [read_delete(self._paths.read_id(event))]
-        if (
-            self._paths_are_set
-            and not _overrules_paths(event)
-            and (post := self._paths.read(event))
-        ):
+            return [read_delete(self.paths.read_id(event))]
+        if self._paths_are_set and not _overrules_paths(event) and (post := self.paths.read(event)):
             return [post]
         for feed in FEEDS:
             if feed.recognises(event):
@@ -71,10 +72,7 @@ class EnvelopeReader:
             if isinstance(data, list):
                 return self._read_page(data, Page(event))
             return self._read_object(data, Page(event), may_nest=False)
-        raise BadInputError(
-            f"the event has no {self._paths.text!r} field and is of no known feed; "
-            "give the path of its text as text_field, or with --column"
-        )
+        raise BadInputError(self.unknown_event)
 
     def _read_page(self, events: list[object], page: Page) -> list[Found]:
         return read_each(events, lambda event: self._read_object(event, page, may_nest=False))

@@ -13,7 +13,7 @@ Event: TypeAlias = dict[str, Any]
 _Part = TypeVar("_Part")
 
 # Where an API's response or an export keeps its array of events.
-_PAGE_FIELDS: Final = ("data", "statuses", "feed", "posts", "records", "messages")
+PAGE_FIELDS: Final = ("data", "statuses", "feed", "posts", "records", "messages")
 # Where X's responses keep the posts that theirs refer to.
 INCLUDES: Final = "includes"
 
@@ -124,7 +124,7 @@ def page_of(event: Event) -> object:
     """The array of events, or the one event, that a response wraps; else None."""
     if isinstance(data := event.get("data"), dict):
         return data
-    for name in _PAGE_FIELDS:
+    for name in PAGE_FIELDS:
         if isinstance(events := event.get(name), list):
             return events
     return None

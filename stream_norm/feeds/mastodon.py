@@ -34,9 +34,8 @@ def _is_status(event: Event) -> bool:
 
 
 def _is_private(status: Event) -> bool:
-    return any(
-        one.get("visibility") not in _PUBLIC for one in (status, object_at(status, "reblog"))
-    )
+    boosted = object_at(status, "reblog")
+    return status.get("visibility") not in _PUBLIC or boosted.get("visibility") not in _PUBLIC
 
 
 def _is_private_status(event: Event) -> bool:

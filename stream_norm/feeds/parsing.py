@@ -10,7 +10,7 @@ from stream_norm.errors import BadInputError
 
 _SURROGATE: Final = re.compile("[\ud800-\udfff]")
 # What UTF-8 makes of the Latin letters of UTF-16.
-_SPREAD_LETTERS: Final = re.compile("(?:[ -~]\0){4}")
+_SPREAD_LETTERS: Final = re.compile("(?:[ -~]\0{1,3}){4}")
 # orjson reads an integer as a float outside this range.
 _EXACT_INTEGERS: Final = range(-(2**63), 2**64)
 _LONGEST_EXACT_INTEGER: Final = len(str(2**64))

@@ -120,7 +120,7 @@ def _read_tweet(tweet: Event, included: Mapping[str, Event]) -> FeedPost:
 
 
 def _read_delete_notice(notice: Event) -> list[Delete]:
-    """Read the object in a `delete` or `drop` field. An undone like or direct message gives nothing."""
+    """Read a `delete` or a `drop`. An undone like or direct message gives nothing."""
     if "favorite" in notice or "direct_message" in notice:
         return []
     tweet = object_at(notice, "status") or object_at(notice, "tweet") or object_at(notice, "post")

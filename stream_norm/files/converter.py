@@ -44,11 +44,12 @@ class Batch(NamedTuple):
 
 
 class Converted(NamedTuple):
-    """The output of a batch, its problems by line number, and how many events held no post."""
+    """The output of a batch, its problems by line number, and how many events were left out."""
 
     output: bytes
     problems: list[tuple[int, str]]
     skipped: int
+    private: int
 
 
 class Converter:
@@ -70,9 +71,9 @@ class Converter:
         self._fallback = batch.fallback or self._default_lang
         entries = list(batch.entries)
         self._problems = [(entry.number, entry.problem) for entry in entries if entry.problem]
-        self._skipped = 0
+        self._skipped = self.pipeline.private_posts = 0
         output = batch.file_format.convert(entries, self)
-        return Converted(output, sorted(self._problems), self._skipped)
+        return Converted(output, sorted(self._problems), self._skipped, self.pipeline.private_posts)
 
     def report(self, entry: Entry, problem: str) -> None:
         self._problems.append((entry.number, problem))
@@ -86,12 +87,12 @@ class Converter:
         )
         return self.normalizers.for_language(lang)
 
-    def normalize(self, entry: Entry) -> Result:
-        """The result of a bad entry is empty, so its text never gets out."""
-        if entry.text and not entry.problem:
-            if len(entry.text) <= self._max_characters:
-                return self.normalizer_for(entry).normalize(entry.text)
-            self.report(entry, too_long(entry.text, self._max_characters))
+    def normalize(self, entry: Entry, text: str) -> Result:
+        """`text` is the entry's, or part of it. A bad entry's result is empty, so none gets out."""
+        if text and not entry.problem:
+            if len(text) <= self._max_characters:
+                return self.normalizer_for(entry).normalize(text)
+            self.report(entry, too_long(text, self._max_characters))
         return Result("", [])
 
 

@@ -1,86 +1,147 @@
-"""A table in, and the same table out with its text column normalized."""
+"""A table in, and the same table out with its text columns normalized."""
 
 import csv
-import io
-from collections.abc import Iterator
-from typing import Final
+from collections.abc import Iterator, Sequence
+from functools import cache
+from types import SimpleNamespace
+from typing import Any, Final
 
 from stream_norm.files.converter import Converter
-from stream_norm.files.csv_header import Header, read_header
+from stream_norm.files.csv_header import NUMERIC, Header, fold, holds_private, read_header
 from stream_norm.files.csv_rows import Row, read_rows
 from stream_norm.files.entries import Entry, grouped
 from stream_norm.files.lines import LineReader
+from stream_norm.normalizer import Normalizer
+from stream_norm.pipeline.normalizers import masks_from
 from stream_norm.settings import Settings
-from stream_norm.text.edits import Result
+from stream_norm.text.edits import Result, apply_edits
 
 # What makes a spreadsheet read a cell as a formula, with the full-width forms.
 _FORMULA_STARTS: Final = tuple("=+-@＝＋－＠")
+_RESULT_SUFFIX: Final = "_normalized"
 
 
 class CsvFormat:
-    def __init__(self, settings: Settings, delimiter: str | None) -> None:
-        self._text_column = settings.text_field
-        self._lang_column = settings.lang_field
-        self._max_length = settings.max_record_bytes
+    """With `keep_original`, each result goes in a new column beside its text."""
+
+    def __init__(self, settings: Settings, delimiter: str | None, keep_original: bool) -> None:
+        self._settings = settings
         self._delimiter = delimiter
+        self._keep_original = keep_original
         self._header: Header
+        # By column, the name of each other field of an event.
+        self._fields: dict[int, str] = {}
 
     def read(self, reader: LineReader) -> Iterator[list[Entry]]:
         return grouped(reader, self._entries(reader))
 
-    def _entries(self, reader: LineReader) -> Iterator[Entry]:
-        lines = reader.lines(carriage_return_ends_line=True)
-        header = read_header(lines, self._text_column, self._lang_column, self._delimiter)
-        if header is None:
-            return
-        self._header = header
-        yield Entry(1, "", after=header.lines.rstrip("\r\n") + header.line_ending)
-        for row in read_rows(
-            lines, header.delimiter, padded=header.padded, max_length=self._max_length
-        ):
-            yield self._entry(row)
+    def fields(self, entry: Entry) -> dict[str, str]:
+        return {name: entry.cells[at] for at, name in self._fields.items() if entry.cells[at]}
 
     def convert(self, entries: list[Entry], converter: Converter) -> bytes:
         header = self._header
+        columns, ending = header.texts[::-1], header.line_ending
         output = []
-        row = io.StringIO()
-        # With any other terminator, some Python versions leave a lone CR unquoted.
-        writer = csv.writer(row, delimiter=header.delimiter, lineterminator="\r\n")
         for entry in entries:
             if cells := list(entry.cells):
-                if entry.text:
-                    cells[header.text] = _defuse(entry.text, converter.normalize(entry))
-                row.seek(0)
-                row.truncate()
-                writer.writerow(cells)
-                output.append(row.getvalue().removesuffix("\r\n") + header.line_ending)
+                for at in columns:
+                    result = converter.normalize(entry, cells[at]) if entry.text else None
+                    if self._keep_original:
+                        cells.insert(at + 1, defused(result.text) if result else "")
+                    elif result:
+                        cells[at] = _in_place(cells[at], result)
+                output.append(csv_line(cells, header.delimiter, ending))
             output.append(entry.after)
         return "".join(output).encode()
 
-    def _entry(self, row: Row) -> Entry:
+    def _entries(self, reader: LineReader) -> Iterator[Entry]:
+        settings = self._settings
+        lines = reader.lines(carriage_return_ends_line=True)
+        header = read_header(lines, settings.text_field, settings.lang_field, self._delimiter)
+        if header is None:
+            return
+        self._header = header
+        known = {fold(name): name for name in (settings.id_field, settings.created_at_field)}
+        self._fields = {
+            at: known.get(fold(name), name.strip())
+            for at, name in enumerate(header.names)
+            if name.strip() and at not in header.texts
+        }
+        yield Entry(1, "", after=self._masked(header.above) + self._header_line())
+        # A header that ends in a delimiter has a last column with no name, which rows may lack.
+        least = max([*header.texts, *self._fields]) + 1
+        before: Sequence[str] = ()
+        for row in read_rows(
+            lines, header.delimiter, padded=header.padded, max_length=settings.max_record_bytes
+        ):
+            yield self._entry(row, least, before)
+            before = row.cells or before
+
+    def _masked(self, title: str) -> str:
+        if not title:
+            return title
+        masker = Normalizer(None, masks=masks_from(self._settings), max_characters=len(title))
+        edits = masker.normalize(title).edits
+        return apply_edits(title, [edit for edit in edits if edit.original is None])
+
+    def _header_line(self) -> str:
         header = self._header
-        number, cells, problem, is_retried = row
+        if not self._keep_original:
+            return header.line.rstrip("\r\n") + header.line_ending
+        names = list(header.names)
+        for at in reversed(header.texts):
+            names.insert(at + 1, names[at].strip() + _RESULT_SUFFIX)
+        return csv_line(names, header.delimiter, header.line_ending)
+
+    def _entry(self, row: Row, least: int, before: Sequence[str]) -> Entry:
+        header = self._header
+        number, cells, problem, _ = row
         if problem:
             return Entry(number, "", problem)
         if not cells:
             return Entry(number, "", after=header.line_ending)
         if not "".join(cells).strip():
             return Entry(number, "", None, cells)
-        if header.width == 1:
+        width = len(header.names)
+        if width == 1:
             cells = [header.delimiter.join(cells)]
-        # Such a row may have part of its post in another column, where nothing would mask it.
-        too_few = len(cells) < (header.width if is_retried else header.text + 1)
-        if too_few or "".join(cells[header.width :]).strip():
-            problem = f"the header has {header.width} cells, and this row has {len(cells)}"
+        # Such rows may have part of a post in another column, where nothing would mask it.
+        if len(cells) < least or "".join(cells[width:]).strip():
+            problem = f"the header has {width} cells, and this row has {len(cells)}"
             return Entry(number, "", f"{problem}; check its quotes")
-        tag = cells[header.lang] if header.lang is not None and header.lang < len(cells) else None
-        return Entry(number, cells[header.text], None, cells, tag)
+        if before and self._continues(before, cells, least):
+            return Entry(number, "", "this looks like the rest of the post above; check its quotes")
+        texts = header.texts
+        text = cells[texts[0]] if len(texts) == 1 else "\n".join([cells[at] for at in texts])
+        return Entry(number, text, None, cells, None if header.lang is None else cells[header.lang])
+
+    def _continues(self, before: Sequence[str], cells: list[str], least: int) -> bool:
+        """After an unquoted line break, a post's commas may give it just enough cells."""
+        texts = self._header.texts
+        if len(before) < least and "".join(before).strip():
+            return any(holds_private(cell) for at, cell in enumerate(cells) if at not in texts)
+        if texts[0] == 0 or cells[0].isdecimal():
+            return False
+        return NUMERIC.fullmatch(before[0]) is not None and holds_private(cells[0])
 
 
-def _defuse(original: str, result: Result) -> str:
-    """The text, behind an apostrophe if an edit has made it start like a formula."""
-    if result.edits and result.text.lstrip().startswith(_FORMULA_STARTS):
-        indent = len(original) - len(original.lstrip())
-        if result.edits[0].start <= indent:
-            return f"'{result.text}"
-    return result.text
+def csv_line(cells: list[str], delimiter: str, ending: str) -> str:
+    line: str = _writer(delimiter).writerow(cells)
+    return line.removesuffix("\r\n") + ending
+
+
+@cache
+def _writer(delimiter: str) -> Any:
+    """Its `writerow` gives the line. With another terminator, a lone CR may go unquoted."""
+    return csv.writer(SimpleNamespace(write=str), delimiter=delimiter, lineterminator="\r\n")
+
+
+def defused(text: str) -> str:
+    """The text, behind an apostrophe if it starts like a formula."""
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
+
+
+def _in_place(original: str, result: Result) -> str:
+    """A start that no edit has touched is the table's own."""
+    is_edited = result.edits and result.edits[0].start <= len(original) - len(original.lstrip())
+    return defused(result.text) if is_edited else result.text

@@ -1,24 +1,25 @@
-"""The numbered lines of a file or a pipe, gzipped or not."""
+"""The numbered lines of a file or a pipe, compressed or not."""
 
 import codecs
-import gzip
 import io
 import os
 import select
 import stat
 import sys
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Final, NamedTuple
 
 from stream_norm.errors import BadInputError, SettingsError
+from stream_norm.feeds.parsing import is_misread_utf16
+from stream_norm.files.compression import decompressed
+from stream_norm.files.refusals import check_is_text
 from stream_norm.text.characters import Characters
 
 _CHUNK_BYTES: Final = 262_144
-_GZIP_MAGIC: Final = b"\x1f\x8b"
 # Long enough for a busy writer to refill a pipe, and too short for a person to notice.
 _PAUSE_SECONDS: Final = 0.01
 # What the surrogateescape handler makes of a byte that it cannot decode.
@@ -50,20 +51,24 @@ class Block(NamedTuple):
 def lines_of(block: Block) -> list[Line]:
     lines: list[Line] = []
     number, max_length = block.first_number, block.max_length
+    has_null = "\0" in block.text
     for text in io.StringIO(block.text, block.newline).readlines():
         if len(text) > max_length and len(text.rstrip("\r\n")) > max_length:
             lines.append(Line(number, "", f"longer than max_record_bytes, {max_length:,}"))
-        elif not text.isascii() and _UNDECODED.occur_in(text):
-            lines.append(Line(number, text, _encoding_problem(block.encoding)))
+        elif (has_null or not text.isascii()) and (problem := problem_of(text, block.encoding)):
+            lines.append(Line(number, text, problem))
         else:
             lines.append(_new_line((number, text, None)))
         number += 1
     return lines
 
 
-def _encoding_problem(encoding: str) -> str:
-    name = encoding.removesuffix("-sig")
-    return f"not valid {name}; name the file's encoding with --encoding, such as cp1252"
+def problem_of(text: str, encoding: str) -> str | None:
+    if is_misread_utf16(text):
+        return "written in UTF-16, unlike the start of the file"
+    if _UNDECODED.occur_in(text):
+        return f"not valid {encoding}; name the file's encoding with --encoding, such as cp1252"
+    return None
 
 
 class LineReader:
@@ -71,8 +76,10 @@ class LineReader:
 
     def __init__(self, source: io.BufferedReader, encoding: str, max_length: int) -> None:
         self._source = source
-        self._encoding = encoding
-        self._max_length = max_length
+        self.encoding = encoding
+        self.max_length = max_length
+        # Decoded text that never splits a CRLF, and "" to mark the end.
+        self.chunks = self._decode()
         status = os.fstat(source.fileno())
         self.size = status.st_size if stat.S_ISREG(status.st_mode) else None
         # True when the next line needs another read, which on a pipe may wait.
@@ -89,6 +96,18 @@ class LineReader:
         # On Windows, select works on sockets only.
         return os.name == "nt" or not select.select([self._source], [], [], _PAUSE_SECONDS)[0]
 
+    def first_line(self) -> str:
+        """The first that is not blank, or the start of a long one. It is still to be read."""
+        taken: list[str] = []
+        text = ""
+        for chunk in self.chunks:
+            taken.append(chunk)
+            text += chunk
+            if "\n" in text.lstrip() or "\r" in text.lstrip() or len(text) > self.max_length:
+                break
+        self.chunks = chain(taken, self.chunks)
+        return text.lstrip().partition("\n")[0].partition("\r")[0]
+
     def lines(self, *, carriage_return_ends_line: bool = False) -> Iterator[Line]:
         for block in self.blocks(carriage_return_ends_line=carriage_return_ends_line):
             lines = lines_of(block)
@@ -101,37 +120,48 @@ class LineReader:
         newline = "" if carriage_return_ends_line else "\n"
         number = 1
         unfinished = ""
-        for chunk in self._chunks():
+        for chunk in self.chunks:
             text = unfinished + chunk
             cut = text.rfind("\n") + 1 if chunk else len(text)
             if carriage_return_ends_line:
                 cut = max(cut, text.rfind("\r", cut) + 1)
             # Of a line that is too long, only enough is kept to show that it is.
-            text, unfinished = text[:cut], text[cut : cut + self._max_length + 1]
+            text, unfinished = text[:cut], text[cut : cut + self.max_length + 1]
             if text:
                 self.drained = True
-                yield Block(number, text, newline, self._max_length, self._encoding)
+                yield Block(number, text, newline, self.max_length, self.encoding)
                 number += text.count("\n")
                 if carriage_return_ends_line:
                     number += text.count("\r") - text.count("\r\n")
 
-    def _chunks(self) -> Iterator[str]:
-        """Decoded text that never splits a CRLF, and "" to mark the end."""
-        characters = codecs.getincrementaldecoder(self._encoding)("surrogateescape")
+    def _decode(self) -> Iterator[str]:
+        characters = codecs.getincrementaldecoder(self.encoding)("surrogateescape")
         decoder = io.IncrementalNewlineDecoder(characters, translate=False)
+        stream = decompressed(self._source)
+        data = _read(stream)
+        check_is_text(data, self.encoding)
+        is_first = True
         try:
-            is_gzip = self._source.peek(2).startswith(_GZIP_MAGIC)
-            stream = gzip.GzipFile(fileobj=self._source) if is_gzip else self._source
-            while data := stream.read1(_CHUNK_BYTES):
-                if chunk := decoder.decode(data):
+            while True:
+                chunk = decoder.decode(data, final=not data)
+                if is_first and chunk:
+                    chunk, is_first = chunk.removeprefix("\ufeff"), False
+                if chunk:
                     yield chunk
-            if chunk := decoder.decode(b"", final=True):
-                yield chunk
+                if not data:
+                    break
+                data = _read(stream)
         except UnicodeError as error:
-            raise BadInputError(f"the input is {_encoding_problem(self._encoding)}") from error
-        except (OSError, EOFError, zlib.error) as error:
-            raise BadInputError(f"cannot read the rest of the input: {error}") from error
+            raise BadInputError(f"the input is not {self.encoding}; check --encoding") from error
         yield ""
+
+
+def _read(stream: io.BufferedIOBase) -> bytes:
+    try:
+        return stream.read1(_CHUNK_BYTES)
+    except Exception as error:
+        # Each decompressor has errors of its own.
+        raise BadInputError(f"cannot read the rest of the input: {error}") from error
 
 
 @contextmanager
@@ -141,8 +171,6 @@ def open_lines(path: Path, *, max_length: int, encoding: str = "utf-8") -> Itera
         encoding = io.TextIOWrapper(io.BytesIO(), encoding).encoding
     except LookupError as error:
         raise SettingsError(f"unknown encoding {encoding!r}; try cp1252 or utf-16") from error
-    if codecs.lookup(encoding).name == "utf-8":
-        encoding = "utf-8-sig"
     with ExitStack() as stack:
         try:
             if str(path) == "-":

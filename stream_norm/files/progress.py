@@ -8,9 +8,9 @@ from stream_norm.files.lines import LineReader
 
 
 @contextmanager
-def show_progress(reader: LineReader) -> Iterator[Callable[[], None]]:
+def show_progress(reader: LineReader, shares_screen: bool) -> Iterator[Callable[[], None]]:
     """Yield a function that redraws the bar. It needs a terminal that output leaves free."""
-    if not sys.stderr.isatty() or sys.stdout.isatty() or reader.size is None:
+    if not sys.stderr.isatty() or shares_screen or reader.size is None:
         yield lambda: None
         return
 

@@ -14,13 +14,17 @@ class TextFormat:
         for block in reader.blocks():
             yield BlockEntries(block, _entries)
 
+    def fields(self, entry: Entry) -> dict[str, str]:
+        return {}
+
     def convert(self, entries: list[Entry], converter: Converter) -> bytes:
-        # A decoded entity such as &#10; must not start a line.
-        lines = [
-            converter.normalize(entry).text.replace("\n", " ").replace("\r", " ") + entry.after
-            for entry in entries
-        ]
+        lines = [one_line(converter.normalize(one, one.text).text) + one.after for one in entries]
         return "".join(lines).encode()
+
+
+def one_line(text: str) -> str:
+    """A line break that `&#10;` or `<br>` has become must not start a line."""
+    return text.replace("\n", " ").replace("\r", " ")
 
 
 def _entries(block: Block) -> list[Entry]:

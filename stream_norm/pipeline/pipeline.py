@@ -33,6 +33,11 @@ class BadPageError(BadInputError):
         self.records = records
 
 
+def envelopes_from(settings: Settings) -> EnvelopeReader:
+    paths = settings.text_field, settings.id_field, settings.lang_field, settings.created_at_field
+    return EnvelopeReader(FieldPaths(*paths))
+
+
 class Pipeline:
     """Reads an event, decides its language, normalizes it and writes its records."""
 
@@ -41,14 +46,7 @@ class Pipeline:
         self.identifier = Identifier()
         self.observer: Callable[[Normalizer, str, Result], None] | None = None
         self.private_posts = 0
-        self.envelopes = EnvelopeReader(
-            FieldPaths(
-                settings.text_field,
-                settings.id_field,
-                settings.lang_field,
-                settings.created_at_field,
-            )
-        )
+        self._envelopes = envelopes_from(settings)
         self._is_plain_text = settings.input_format == "text"
         self._max_record_bytes = settings.max_record_bytes
         self._default_lang = settings.default_lang
@@ -86,7 +84,7 @@ class Pipeline:
         if self._is_plain_text:
             return [FeedPost(None, decode(value))]
         try:
-            found = self.envelopes.read(parse(value))
+            found = self._envelopes.read(parse(value))
             for item in found:
                 if isinstance(item, _NEED_CARE) or (
                     self._pass_through and may_be_rounded(self._passed_fields(item))
@@ -96,7 +94,7 @@ class Pipeline:
                 return found  # type: ignore[return-value]
         except InexactNumberError:
             pass
-        found = self.envelopes.read(parse_exactly(decode(value)))
+        found = self._envelopes.read(parse_exactly(decode(value)))
         items = [item for item in found if not isinstance(item, Private)]
         self.private_posts += len(found) - len(items)
         return items

@@ -165,7 +165,7 @@ def test_norm_post_past_the_limit_keeps_its_tokens(run):
         'id,text,note\n007,"{} ja, ""zo""\nnee",@b\n',
         "Export\r\n\r\nid; Text \r\n1;{}, ja\r\n;\r\n",
         "sep=|\ntext|id\n{}|1\n",
-        "id\ttext\tnote\n1\t{}\n\n",
+        "id\ttext\tnote\t\n1\t{}\t\n\n",
     ],
 )
 def test_csv_changes_only_the_text_column(run, table):

@@ -67,6 +67,23 @@ def test_gzipped_table_is_not_fed_as_lines(harness, run, tmp_path):
     assert events(harness) == {b"2": {"id": "2", "text": "eins,\nzwei", "lang": "de"}}
 
 
+def test_feed_keeps_the_other_columns_of_a_table(harness, run, tmp_path):
+    table = tmp_path / "posts.csv"
+    table.write_text("ID,author,body,Created_At\n007,mara,hi,2022-03-05\n,,ho,\n")
+    assert run("feed", table, "--column", "body").returncode == 0
+    assert events(harness) == {
+        b"007": {"id": "007", "author": "mara", "text": "hi", "created_at": "2022-03-05"},
+        b"3": {"id": "3", "text": "ho"},
+    }
+
+
+def test_feed_sends_each_event_of_a_document(harness, run, tmp_path):
+    export = tmp_path / "chat.json"
+    export.write_text(json.dumps({"messages": [{"id": "1", "content": "hi"}]}, indent=2))
+    assert run("feed", export, "--column", "content").returncode == 0
+    assert events(harness) == {b"1": {"id": "1", "content": "hi", "text": "hi"}}
+
+
 def test_feed_does_not_hold_a_post_back_while_its_pipe_is_open(harness, run):
     with subprocess.Popen([COMMAND, "feed"], stdin=subprocess.PIPE) as feed:
         feed.stdin.write(b"first\n")

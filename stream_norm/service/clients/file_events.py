@@ -1,31 +1,33 @@
 """Makes input events of the posts in a file."""
 
+import json
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import orjson
 
-from stream_norm.errors import BadInputError
+from stream_norm.errors import BadInputError, SettingsError
+from stream_norm.feeds.field_paths import value_at
 from stream_norm.feeds.items import Delete, FeedPost
-from stream_norm.files.batches import read_batches
-from stream_norm.files.converter import FileFormat
-from stream_norm.files.csv_format import CsvFormat
+from stream_norm.feeds.parsing import parse_exactly
+from stream_norm.files.choice import TableOptions, choose_source
 from stream_norm.files.entries import Entry
+from stream_norm.files.events import event_of
+from stream_norm.files.formats import Format, format_of
 from stream_norm.files.lines import open_lines
-from stream_norm.files.text_format import TextFormat
+from stream_norm.files.norm_format import NormFormat
 from stream_norm.pipeline.pipeline import Pipeline
 from stream_norm.service.clients.publisher import Event
 from stream_norm.settings import Settings
-
-_FORMATS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".tsv": "csv"}
 
 
 class EventFile(NamedTuple):
     """Without a format, the suffix decides; failing that, a line of JSON is an event."""
 
     path: Path
-    format: str | None = None
+    format: Format | None = None
     lang: str | None = None
     column: str | None = None
     encoding: str = "utf-8"
@@ -33,23 +35,25 @@ class EventFile(NamedTuple):
 
 def read_events(file: EventFile, settings: Settings) -> Iterator[tuple[list[Event], list[str]]]:
     """Yield events in batches, as soon as they have arrived, with the problems of bad lines."""
-    name = file.format or _FORMATS.get(Path(file.path.name.lower().removesuffix(".gz")).suffix)
-    lines: FileFormat = TextFormat()
-    if name == "csv":
-        columns = settings.model_copy(update={"text_field": file.column or settings.text_field})
-        lines = CsvFormat(columns, None)
+    named = file.format or format_of(file.path) or Format.TEXT
+    is_mixed = file.format is None and named is Format.TEXT
     pipeline = Pipeline(settings)
+    in_file = settings.model_copy(update={"text_field": file.column or settings.text_field})
     with open_lines(
         file.path, max_length=settings.max_record_bytes, encoding=file.encoding
     ) as reader:
-        for batch in read_batches(reader, lines, None):
+        source = choose_source(reader, file.path, named, TableOptions(), in_file)
+        if isinstance(source, NormFormat):
+            raise SettingsError("a .norm file holds tokens; send text, CSV or JSON")
+        for entries in source.read(reader):
             events, problems = [], []
-            for entry in batch.entries:
+            for entry in entries:
                 if entry.problem:
                     problems.append(f"line {entry.number}: {entry.problem}")
                 elif entry.text.strip():
-                    is_event = name == "jsonl" or (name is None and _is_json_object(entry.text))
-                    value = entry.text.encode() if is_event else _wrap(entry, file.lang, settings)
+                    is_event = is_mixed and _is_json_object(entry.text)
+                    fields = None if is_event else source.fields(entry)
+                    value = _value(entry, fields, file, settings)
                     if len(value) > settings.max_message_bytes:
                         problems.append(f"line {entry.number}: longer than max_message_bytes")
                     else:
@@ -64,14 +68,23 @@ def _is_json_object(text: str) -> bool:
         return False
 
 
-def _wrap(entry: Entry, lang: str | None, settings: Settings) -> bytes:
-    """A post as the worker expects it, with its line number for an id."""
-    if settings.input_format == "text":
-        return entry.text.encode()
-    event = {settings.id_field: str(entry.number), settings.text_field: entry.text}
-    if tag := lang or entry.tag:
-        event[settings.lang_field] = tag
-    return orjson.dumps(event)
+def _value(
+    entry: Entry, fields: dict[str, str] | None, file: EventFile, settings: Settings
+) -> bytes:
+    if fields is not None and settings.input_format != "text":
+        return event_of(entry, fields, file.lang, settings)
+    if fields is None and file.column:
+        return _with_text(entry.text, file.column, settings)
+    return entry.text.encode()
+
+
+def _with_text(text: str, column: str, settings: Settings) -> bytes:
+    """An event whose post is also where the worker looks for it."""
+    with suppress(BadInputError):
+        event = parse_exactly(text)
+        if isinstance(event, dict) and (post := value_at(event, column)) is not None:
+            return json.dumps(event | {settings.text_field: post}).encode()
+    return text.encode()
 
 
 def _key(value: bytes, pipeline: Pipeline) -> bytes | None:
@@ -80,6 +93,8 @@ def _key(value: bytes, pipeline: Pipeline) -> bytes | None:
         items = pipeline.read(value)
     except BadInputError:
         return None
-    if len(items) == 1 and isinstance(items[0], FeedPost | Delete) and items[0].id is not None:
-        return items[0].id.encode()
-    return None
+    # An edited post comes with deletes of its earlier versions.
+    if not items or not all(isinstance(item, Delete) for item in items[1:]):
+        return None
+    post_id = items[0].id if isinstance(items[0], FeedPost | Delete) else None
+    return None if post_id is None else post_id.encode()
