@@ -128,4 +128,4 @@ def _is_inside_character(encoded: bytes, offset: int) -> bool:
     return offset < len(encoded) and encoded[offset] & 0b1100_0000 == 0b1000_0000
 
 
-FEED: Final = Feed(_recognises, _read, ("did", "author.did"))
+FEED: Final[Feed] = Feed(_recognises, _read, ("did", "author.did"))

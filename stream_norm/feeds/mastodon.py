@@ -69,6 +69,6 @@ def _read_stream_event(event: Event) -> list[Found]:
 
 
 # An account's id holds on one server only.
-FEED: Final = Feed(
+FEED: Final[Feed] = Feed(
     _recognises, _read, ("account.uri", "account.url", "account.id"), _is_private_status
 )

@@ -68,4 +68,4 @@ def _read_post(post: Event) -> list[Found]:
     return [FeedPost(post_id, text, post.get("lang"), post.get("created_utc"), post)]
 
 
-FEED: Final = Feed(_recognises, _read, ("author_fullname",), _is_private)
+FEED: Final[Feed] = Feed(_recognises, _read, ("author_fullname",), _is_private)

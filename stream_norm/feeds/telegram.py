@@ -33,4 +33,4 @@ def _read(message: Event, _: Page) -> list[Found]:
     return [FeedPost(post_id, "".join(pieces), message.get("lang"), None, message, spans)]
 
 
-FEED: Final = Feed(_recognises, _read, ("from_id",), _recognises)
+FEED: Final[Feed] = Feed(_recognises, _read, ("from_id",), _recognises)

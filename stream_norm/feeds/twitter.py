@@ -157,4 +157,4 @@ def _retweeted(tweet: Event, included: Mapping[str, Event]) -> Event:
     return object_at(tweet, "retweeted_status")
 
 
-FEED: Final = Feed(_recognises, _read, ("author_id", "user.id_str"))
+FEED: Final[Feed] = Feed(_recognises, _read, ("author_id", "user.id_str"))
