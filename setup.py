@@ -14,6 +14,8 @@ COMPILED = [
     "stream_norm/decoding/*.py",
     "stream_norm/editing/*.py",
     "stream_norm/languages/choice.py",
+    "stream_norm/languages/evidence.py",
+    "stream_norm/languages/guesser.py",
     "stream_norm/languages/identifier.py",
     "stream_norm/feeds/envelopes.py",
     "stream_norm/feeds/field_paths.py",

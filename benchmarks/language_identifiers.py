@@ -13,8 +13,10 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from stream_norm.languages.identifier import Identifier, telling_words
+from stream_norm.languages.guesser import telling_words
 from stream_norm.languages.tags import language_code
+from stream_norm.pipeline.normalizers import Normalizers
+from stream_norm.settings import Settings
 
 LANGUAGES = ("en", "de", "fr", "pt", "ar", "es", "it")
 POSTS_PER_LANGUAGE = 1000
@@ -72,7 +74,7 @@ PEERS = {
 
 def load(name: str) -> Identify:
     if name not in PEERS:
-        return Identifier().identify
+        return Normalizers(Settings()).identifier.identify
     peer = PEERS[name]()
     return lambda text: language_code(peer(" ".join(telling_words(text))) or "")
 

@@ -7,7 +7,14 @@ import tomllib
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Final, Literal
 
-from pydantic import AfterValidator, Field, ValidationError, create_model, field_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    create_model,
+    field_validator,
+)
 from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict
 
 from stream_norm.errors import SettingsError
@@ -29,6 +36,13 @@ def _check_field_path(path: str) -> str:
     if not all(path.split(".")):
         raise ValueError("write field names joined by dots, such as payload.body")
     return path
+
+
+def _reduced(tag: str) -> str:
+    code = language_code(tag)
+    if code is None:
+        raise ValueError("write a language code, such as en or pt-BR")
+    return code
 
 
 def _check_mask(mask: str | None) -> str | None:
@@ -53,6 +67,7 @@ class Settings(_MaskSettings, KafkaSettings):
     model_config = SettingsConfigDict(env_prefix=PREFIX, extra="forbid", hide_input_in_errors=True)
 
     default_lang: str | None = None
+    languages: Annotated[tuple[str, ...], NoDecode] = ()
     lexicon_dir: Path | None = None
     guards: bool = True
     min_confidence: float | None = Field(default=None, ge=0, le=1)
@@ -79,12 +94,15 @@ class Settings(_MaskSettings, KafkaSettings):
     @field_validator("default_lang")
     @classmethod
     def _reduce_tag(cls, tag: str | None) -> str | None:
-        if tag is None:
-            return None
-        code = language_code(tag)
-        if code is None:
-            raise ValueError("write a language code, such as en or pt-BR")
-        return code
+        return None if tag is None else _reduced(tag)
+
+    @field_validator("languages")
+    @classmethod
+    def _reduce_tags(cls, tags: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
+        codes = tuple(map(_reduced, tags))
+        if codes and (default := info.data.get("default_lang")) not in (None, *codes):
+            raise ValueError(f"default_lang is {default}; add it")
+        return codes
 
     @field_validator("categories", mode="before")
     @classmethod
@@ -103,7 +121,7 @@ class Settings(_MaskSettings, KafkaSettings):
             raise ValueError("it is a file; name a folder that holds a folder per language")
         return folder
 
-    @field_validator("pass_through", mode="before")
+    @field_validator("pass_through", "languages", mode="before")
     @classmethod
     def _split_commas(cls, value: object) -> object:
         if isinstance(value, str):

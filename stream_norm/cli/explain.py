@@ -29,7 +29,6 @@ def explain(
 
     from stream_norm.feeds.parsing import decode
     from stream_norm.languages.choice import decide_language
-    from stream_norm.languages.identifier import Identifier
     from stream_norm.pipeline.normalizers import Normalizers
     from stream_norm.service.clients.display import visible
     from stream_norm.settings import load_settings
@@ -39,7 +38,7 @@ def explain(
     text = decode(text.encode(errors="surrogateescape"))
     tag = lang or normalizers.pack_language
     language = decide_language(
-        text, [tag] if tag else [], Identifier(), settings.default_lang or "en"
+        text, [tag] if tag else [], normalizers.identifier, settings.default_lang or "en"
     )
     if lang and language not in normalizers.languages:
         raise SettingsError(f"--lang {lang} has no pack: use {', '.join(normalizers.languages)}")

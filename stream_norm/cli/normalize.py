@@ -32,6 +32,13 @@ def normalize(
             "identified. Without it, each post's language is identified."
         ),
     ] = None,
+    languages: Annotated[
+        str | None,
+        typer.Option(
+            help="The languages that may be identified, with commas between them.",
+            show_default="all",
+        ),
+    ] = None,
     file_format: Annotated[
         Format | None,
         typer.Option(
@@ -116,6 +123,7 @@ def normalize(
         "guards": guards,
         "min_confidence": min_confidence,
         "categories": categories,
+        "languages": languages,
         "text_field": table.columns,
     }
     settings = load_settings(

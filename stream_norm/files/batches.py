@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Final
 
 from stream_norm.files.converter import Batch, FileFormat
@@ -26,13 +27,14 @@ class PrevailingLanguage:
 
     def update(self, entries: Iterable[Entry]) -> str:
         # Even starting to iterate would parse a whole block.
-        for entry in entries if self._remaining else ():
-            if not self._remaining:
-                break
-            if entry.text and not entry.problem:
-                self._remaining -= 1
-                if lang := self._identifier.identify(entry.text, _LAST_RESORT):
-                    self._votes[lang] += 1
+        if self._remaining:
+            texts = (entry.text for entry in entries if entry.text and not entry.problem)
+            sample = list(islice(texts, self._remaining))
+            self._remaining -= len(sample)
+            self._votes.update(filter(None, map(self._identifier.identify_by_letters, sample)))
+            # Short posts alone need the packs, which take time to load.
+            if not self._votes:
+                self._votes.update(filter(None, map(self._identifier.identify, sample)))
         if not self._votes:
             return _LAST_RESORT
         [(lang, votes)] = self._votes.most_common(1)

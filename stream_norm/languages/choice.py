@@ -19,4 +19,5 @@ def decide_language(text: str, tags: object, identifier: Identifier, default: st
             return identified
         if codes:
             return codes[0]
-    return identifier.identify(text, default) or default or UNDETERMINED
+    expected = None if default == UNDETERMINED else default
+    return identifier.identify(text, expected) or default or UNDETERMINED

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Final
+from typing import Final, TypeVar
 
+from stream_norm.languages.evidence import Evidence
+from stream_norm.languages.identifier import Identifier
 from stream_norm.normalizer import Normalizer
 from stream_norm.overrides.entries import lexicon_version
 from stream_norm.pack.pack import Pack, load_pack
@@ -15,6 +17,7 @@ from stream_norm.pipeline.local_lexicons import (
 from stream_norm.settings import Settings
 from stream_norm.text.masks import MASK_KINDS, PRESETS, Masks
 
+_Value = TypeVar("_Value")
 _MASK_WORDS: Final = {"keep": None, "remove": ""}
 
 
@@ -29,14 +32,19 @@ class Normalizers:
         self._masking_only = Normalizer(
             None, masks=masks_from(settings), max_characters=settings.max_characters
         )
-        self._folders = pack_folders(settings.lexicon_dir)
+        folders = pack_folders(settings.lexicon_dir)
+        self._folders = self._allowed(folders)
         self._loaded: dict[str, Normalizer] = {}
+        self._evidence: dict[str, Evidence] = {}
+        # The last pack that was loaded for its evidence, which is often needed next.
+        self._spare: dict[str, Pack] = {}
+        self.identifier = Identifier(self._has_pack, self._evidence_of, settings.languages)
         self.pack_language: str | None = None
         if pack is not None:
             loaded = load_pack(pack)
             self.pack_language = loaded.lang
             self._loaded[loaded.lang] = self._with_overrides(loaded.lang, loaded)
-        warn_of_idle_overrides(settings.lexicon_dir, self.languages)
+        warn_of_idle_overrides(settings.lexicon_dir, [*folders, *self._loaded])
 
     @property
     def languages(self) -> list[str]:
@@ -48,7 +56,8 @@ class Normalizers:
         if normalizer is None:
             if lang not in self._folders:
                 return self._masking_only
-            pack = load_pack(self._folders[lang])
+            pack = self._spare.pop(lang, None) or load_pack(self._folders[lang])
+            self._evidence.pop(lang, None)
             normalizer = self._loaded[lang] = self._with_overrides(lang, pack)
         return normalizer
 
@@ -58,7 +67,28 @@ class Normalizers:
 
     def replace(self, normalizers: Mapping[str, Normalizer]) -> None:
         """From now on serve these and no others."""
-        self._folders, self._loaded = {}, dict(normalizers)
+        self._folders, self._loaded, self._evidence = {}, self._allowed(normalizers), {}
+
+    def _allowed(self, by_language: Mapping[str, _Value]) -> dict[str, _Value]:
+        allowed = self._settings.languages or by_language
+        return {lang: value for lang, value in by_language.items() if lang in allowed}
+
+    def _has_pack(self, lang: str) -> bool:
+        return lang in self._loaded or lang in self._folders
+
+    def _evidence_of(self, lang: str) -> Evidence | None:
+        # Another thread may replace the packs meanwhile. Old evidence then goes in the old table.
+        known = self._evidence
+        if lang not in known:
+            normalizer = self._loaded.get(lang)
+            pack = None if normalizer is None else normalizer.pack
+            if pack is None and lang in self._folders:
+                self._spare.clear()
+                pack = self._spare[lang] = load_pack(self._folders[lang])
+            if pack is None:
+                return None
+            known[lang] = Evidence(pack)
+        return known[lang]
 
     def _with_overrides(self, lang: str, pack: Pack) -> Normalizer:
         overrides = local_overrides(self._settings.lexicon_dir, lang, pack)

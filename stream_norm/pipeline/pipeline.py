@@ -16,7 +16,6 @@ from stream_norm.feeds.parsing import (
 )
 from stream_norm.feeds.records import delete_record, post_record
 from stream_norm.languages.choice import decide_language
-from stream_norm.languages.identifier import Identifier
 from stream_norm.normalizer import Normalizer
 from stream_norm.pipeline.normalizers import Normalizers
 from stream_norm.settings import Settings
@@ -43,7 +42,7 @@ class Pipeline:
 
     def __init__(self, settings: Settings, normalizers: Normalizers | None = None) -> None:
         self.normalizers = normalizers or Normalizers(settings)
-        self.identifier = Identifier()
+        self.identifier = self.normalizers.identifier
         self.observer: Callable[[Normalizer, str, Result], None] | None = None
         self.private_posts = 0
         self._envelopes = envelopes_from(settings)

@@ -125,10 +125,10 @@ def test_table_or_text_is_read(name, options, output):
     [
         ("pushshift.ndjson.zst", (), ["> quoted\n\nthanks <user> \u200b", None]),
         ("x-archive-tweets.js", (), ["thanks <user> <url>"]),
-        ("discord.json", ("--column", "content", "--lang", "en"), ["thanks <user>"]),
+        ("discord.json", ("--column", "content"), ["thanks <user>"]),
         (
             "telegram-messages.jsonl",
-            ("--lang", "en"),
+            (),
             ["thanks for coming to the party", "thanks <user> for coming"],
         ),
     ],
