@@ -21,6 +21,7 @@ COMPILED = [
     "stream_norm/feeds/field_paths.py",
     "stream_norm/feeds/mastodon.py",
     "stream_norm/feeds/records.py",
+    "stream_norm/feeds/telegram.py",
     "stream_norm/feeds/twitter.py",
     "stream_norm/files/batches.py",
     "stream_norm/files/converter.py",

@@ -20,8 +20,8 @@ import stream_norm.languages
 from lexicon_builder.sources.corpus import distinct_posts
 from stream_norm.languages.choice import decide_language
 from stream_norm.languages.evidence import WEIGHTS_FILE, Evidence
-from stream_norm.languages.guesser import Guesser, bare_words
-from stream_norm.languages.identifier import Contest, readable
+from stream_norm.languages.guesser import Guesser, bare_words, telling_words
+from stream_norm.languages.identifier import LETTER_FACTS, Contest, readable, scale_of
 from stream_norm.pipeline.normalizers import Normalizers
 from stream_norm.settings import Settings
 
@@ -55,14 +55,19 @@ def piece(post, chance):
     return " ".join(words[start : start + size])
 
 
-def facts_of(contest, evidence):
+def facts_of(text, guesser, evidence):
     """For each pack, and last for the likeliest language that has none."""
+    words = bare_words(text)
+    contest = Contest(words, telling_words(text), guesser)
     other = next((lang for lang in contest.languages() if lang not in evidence), "")
-    rows = [Counter(dict(contest.letter_facts(lang))) for lang in [*evidence, other]]
+    rows = [
+        Counter(dict(zip(LETTER_FACTS, contest.facts(lang), strict=True)))
+        for lang in [*evidence, other]
+    ]
     for row, one in zip(rows, evidence.values(), strict=False):
-        for word in contest.words:
+        for word in words:
             for name, value in one.facts(word):
-                row[name] += value * contest.scale
+                row[name] += value * scale_of(words)
     return rows
 
 
@@ -72,9 +77,8 @@ def fit(posts, normalizers):
     examples, labels = [], []
     for lang, texts in posts.items():
         for post in texts:
-            contest = Contest(readable(piece(post, chance)), guesser)
-            if contest.words:
-                examples.append(facts_of(contest, evidence))
+            if bare_words(text := readable(piece(post, chance))):
+                examples.append(facts_of(text, guesser, evidence))
                 labels.append(packs.index(lang) if lang in packs else len(packs))
     names = sorted({name for rows in examples for row in rows for name in row})
     facts = np.array([[[row[name] for name in names] for row in rows] for rows in examples])

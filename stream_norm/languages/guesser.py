@@ -19,6 +19,7 @@ _CACHED_WORDS: Final = 10_000
 
 # More text than this added cost and only 0.1 points of accuracy.
 ENOUGH_CHARACTERS: Final = 200
+_MOST_WORDS: Final = 12
 # Marks a chunk that is no evidence. Examples: @bob, #fun, https://a.b/c, &amp;, <user>
 _NOT_A_WORD: Final = Characters("@#/&<")
 # The model has not seen l8r or 8:30 either.
@@ -81,7 +82,7 @@ def has_letters(chunks: list[str], count: int) -> bool:
 def bare_words(text: str) -> list[str]:
     """The same without their punctuation, and with such words as `l8r`."""
     words: list[str] = _WORD.findall(" ".join(_chunks(text, _NOT_A_WORD)))
-    return [word for word in words if not word.isdigit()]
+    return [word for word in words if not word.isdigit()][:_MOST_WORDS]
 
 
 def _chunks(text: str, unwanted: Characters) -> list[str]:

@@ -20,15 +20,20 @@ from stream_norm.languages.guesser import (
 from stream_norm.languages.tags import UNDETERMINED
 from stream_norm.text.plain import PlainPost, is_plain
 
+LETTER_FACTS: Final = ("post_chance", "word_log_chance")
+_POST_WEIGHT: Final = WEIGHTS[LETTER_FACTS[0]]
+_WORD_WEIGHT: Final = WEIGHTS[LETTER_FACTS[1]]
+
 _SURE: Final = 0.5
 # The model is overconfident on a few words: "im trollin u lmao" is German at 1.0.
 _FEW_WORDS: Final = 5
 _SURE_OF_FEW_WORDS: Final = 0.8
-_MOST_WORDS: Final = 12
 _FAINTEST_CHANCE: Final = 0.0005
 # Markup takes several times the room of the text that it holds.
 _ENOUGH_WITH_MARKUP: Final = 10 * ENOUGH_CHARACTERS
-# The rest are log odds. The lead that ends the search for a better pack.
+# The rest are log odds. A pack that knows the words this well needs no rival to be asked.
+_GOOD_FIT: Final = 2.0
+# The lead that ends the search for a better pack.
 _CLEAR_LEAD: Final = 2.0
 # How far behind by its letters a language may be, and still have its pack asked.
 _FARTHEST_BEHIND: Final = 4.0
@@ -39,41 +44,38 @@ _LEAD_WITHOUT_PACK: Final = 1.0
 
 @final
 class Contest:
-    """The log odds of languages for one post. Words count less the more of them there are."""
+    """The log odds of languages for one post, by its letters. `words` are its bare words."""
 
-    def __init__(self, text: str, guesser: Guesser) -> None:
-        self.words = bare_words(text)[:_MOST_WORDS]
-        self.scale = 1 / sqrt(max(len(self.words), 1))
+    def __init__(self, words: list[str], telling: list[str], guesser: Guesser) -> None:
         self._guesser = guesser
-        self._telling = " ".join(telling_words(text))
+        self._telling = " ".join(telling)
+        self._scale = scale_of(words)
         self.chances = guesser.guess(self._telling)
-        self._word_chances = [guesser.guess_word(word) for word in self.words]
+        self._word_logs = dict.fromkeys(self.chances, 0.0)
+        for word in words:
+            for lang, chance in guesser.guess_word(word).items():
+                self._word_logs[lang] = self._word_logs.get(lang, 0.0) + log(
+                    1 + chance / LEAST_CHANCE
+                )
 
     def languages(self) -> list[str]:
         """Those that the letters suggest, the likeliest first."""
-        found = {lang for chances in [self.chances, *self._word_chances] for lang in chances}
-        return [lang for _, lang in sorted([(-self.by_letters(lang), lang) for lang in found])]
+        return sorted(self._word_logs, key=self.score, reverse=True)
 
-    def outsiders(self, likely: list[str]) -> Iterator[str]:
+    def outsiders(self) -> Iterator[str]:
         """Those that the letters only allow. The model has seen little of any language's slang."""
         for lang in self._guesser.guess(self._telling, _FAINTEST_CHANCE):
-            if lang not in likely:
+            if lang not in self._word_logs:
                 yield lang
 
-    def letter_facts(self, lang: str) -> list[tuple[str, float]]:
-        logs = [log(1 + one.get(lang, 0.0) / LEAST_CHANCE) for one in self._word_chances]
-        return [
-            ("post_chance", self.chances.get(lang, 0.0) / self.scale),
-            ("word_log_chance", sum(logs, 0.0) * self.scale),
-        ]
+    def facts(self, lang: str) -> tuple[float, float]:
+        """The values of LETTER_FACTS."""
+        scale = self._scale
+        return self.chances.get(lang, 0.0) / scale, self._word_logs.get(lang, 0.0) * scale
 
-    def by_letters(self, lang: str) -> float:
-        return sum([WEIGHTS[name] * value for name, value in self.letter_facts(lang)], 0.0)
-
-    def by_pack(self, evidence: Evidence | None) -> float:
-        if evidence is None:
-            return 0.0
-        return sum([evidence.score(word) for word in self.words], 0.0) * self.scale
+    def score(self, lang: str) -> float:
+        of_post, of_words = self.facts(lang)
+        return _POST_WEIGHT * of_post + _WORD_WEIGHT * of_words
 
 
 @final
@@ -100,13 +102,15 @@ class Identifier:
     def identify(self, text: str, expected: str | None = None) -> str | None:
         """None if unsure. `expected` is the language that the caller would then assume."""
         text = readable(text)
-        words = telling_words(text)
-        lang = self._likeliest(words)
-        if expected is not None and (lang == expected or self._has_script(words, expected)):
-            if lang is not None and lang != expected and not self._overrules(text, lang, expected):
+        telling = telling_words(text)
+        lang = self._likeliest(telling)
+        if expected is not None and (lang == expected or self._has_script(telling, expected)):
+            if lang and lang != expected and not self._overrules(text, telling, lang, expected):
                 lang = None
-        elif lang is None or not has_letters(words, _FEW_WORDS + 1):
-            lang = self._winner(Contest(text, self._guesser))
+        elif lang is None or not has_letters(telling, _FEW_WORDS + 1):
+            words = bare_words(text)
+            if lang is None or self._fit(words, lang) < _GOOD_FIT:
+                lang = self._winner(words, telling) if words else None
         return self._named(lang)
 
     def identify_by_letters(self, text: str) -> str | None:
@@ -125,32 +129,38 @@ class Identifier:
         evidence = None if text.isascii() else self._evidence_of(lang)
         return evidence is None or evidence.has_script(text)
 
-    def _overrules(self, text: str, rival: str, expected: str) -> bool:
-        contest = Contest(text, self._guesser)
-        fit = contest.by_pack(self._evidence_of(expected))
-        lead = contest.by_letters(rival) - contest.by_letters(expected) - fit
-        if not self._has_pack(rival):
-            # Gibberish counts against a pack, but not against a language that has none.
-            least = _SURE if len(contest.words) > _FEW_WORDS else _SURE_OF_FEW_WORDS
-            return lead >= _LEAD_WITHOUT_PACK and contest.chances.get(rival, 0.0) >= least
-        return (
-            fit < _CLEAR_LEAD
-            and lead + contest.by_pack(self._evidence_of(rival)) >= _LEAD_WITH_PACK
-        )
+    def _fit(self, words: list[str], lang: str) -> float:
+        """The log odds that a language's pack adds; none if it has no pack."""
+        evidence = self._evidence_of(lang)
+        if evidence is None:
+            return 0.0
+        return sum([evidence.score(word) for word in words], 0.0) * scale_of(words)
 
-    def _winner(self, contest: Contest) -> str | None:
-        if not contest.words:
-            return None
+    def _overrules(self, text: str, telling: list[str], rival: str, expected: str) -> bool:
+        words = bare_words(text)
+        fit = self._fit(words, expected)
+        if fit >= _GOOD_FIT:
+            return False
+        contest = Contest(words, telling, self._guesser)
+        lead = contest.score(rival) - contest.score(expected) - fit
+        if self._has_pack(rival):
+            return lead + self._fit(words, rival) >= _LEAD_WITH_PACK
+        # Gibberish counts against a pack, but not against a language that has none.
+        least = _SURE if len(words) > _FEW_WORDS else _SURE_OF_FEW_WORDS
+        return lead >= _LEAD_WITHOUT_PACK and contest.chances.get(rival, 0.0) >= least
+
+    def _winner(self, words: list[str], telling: list[str]) -> str | None:
+        contest = Contest(words, telling, self._guesser)
         languages = contest.languages()
         # One language with no pack stands for all of them.
         other = next((lang for lang in languages if not self._has_pack(lang)), UNDETERMINED)
-        best, top = other, contest.by_letters(other)
+        best, top = other, contest.score(other)
         scores = [top]
-        for lang in filter(self._has_pack, chain(languages, contest.outsiders(languages))):
-            score = contest.by_letters(lang)
+        for lang in filter(self._has_pack, chain(languages, contest.outsiders())):
+            score = contest.score(lang)
             if score < top - _FARTHEST_BEHIND:
                 break
-            fit = contest.by_pack(self._evidence_of(lang))
+            fit = self._fit(words, lang)
             if fit > 0 and score + fit >= top + _CLEAR_LEAD:
                 return lang
             scores.append(score + fit)
@@ -159,6 +169,11 @@ class Identifier:
         if best == other:
             return other if contest.chances.get(other, 0.0) >= _SURE_OF_FEW_WORDS else None
         return best if sum([exp(score - top) for score in scores], 0.0) <= 1 / _SURE else None
+
+
+def scale_of(words: list[str]) -> float:
+    """Words count less the more of them there are, because they are not independent."""
+    return 1 / sqrt(max(len(words), 1))
 
 
 def readable(text: str) -> str:

@@ -34,7 +34,7 @@ class Reader:
         for kind, find in self._finders:
             spans = [*spans, *[Span(start, end, kind) for start, end in find(text)]]
         # Code and a name in chat markup may hold blanks, so chunks do not show them.
-        if "`" in text or "<" in text or "~" in text:
+        if "`" in text or ("~" in text and "~~~" in text) or ("<" in text and ">" in text):
             names = [one for one in find_chat_markup(text) if " " in text[one.start : one.end]]
             spans = [*spans, *find_code(text), *names]
         return self._with_spans(post, within(spans, len(text))) if spans else post

@@ -50,6 +50,10 @@ _ANNOUNCED_LINK: Final = regex.compile(
 )
 
 
+def may_hold_link(text: str) -> bool:
+    return "/" in text or "ww." in text or "WW." in text or text.find(":") >= len("did")
+
+
 def find_announced_links(text: str) -> list[Span]:
     spans: list[Span] = []
     position = 0

@@ -12,7 +12,7 @@ from stream_norm.text.tokens import ENTITY
 # What Windows-1252 and Latin-1 make of the later bytes of a character.
 _LATER: Final = "\x80-\xbf" + bytes(range(0x80, 0xA0)).decode("cp1252", "ignore")
 _GARBLED: Final = re.compile(
-    f"[Â-Û][{_LATER}]|[à-ð][{_LATER}\ufffd]{{2}}|(?<![A-Z])[ÃÂ] "
+    f"[Â-Û][{_LATER}]|[à-ð](?!……)[{_LATER}\ufffd]{{2}}|(?<![A-Z])Ã "
     "|‚[Äùô]|√[°-ü]|\uf8ffü"  # Mac Roman, as Excel reads a CSV there
 )
 _FIRST: Final = Characters([*map(chr, range(0xC2, 0xF1)), *"‚√\uf8ff"])
@@ -22,11 +22,21 @@ _VISIBLE_ASCII: Final = re.compile("([!-~]+)")
 
 def may_be_garbled(text: str) -> bool:
     """Spares nearly all posts the pattern, and the pattern spares nearly all the rest ftfy."""
-    for at in range(i64(len(text)) - 1):
+    # A garbled character is at least two, so every other one is enough to look at.
+    at: i64 = 0
+    end: i64 = len(text)
+    while at < end:
         code = ord(text[at])
-        if _FIRST.has(code) and (ord(text[at + 1]) >= 0x80 or code <= ord("Ã")):
-            return _GARBLED.search(text, at) is not None
-    return False
+        if code >= 0x80 and (code < 0x300 or code >= 0x2000) and _is_in_pair(text, at, end):
+            return _GARBLED.search(text, max(at - 1, 0)) is not None
+        at += 2
+    return "Ã" in text and _GARBLED.search(text) is not None
+
+
+def _is_in_pair(text: str, at: i64, end: i64) -> bool:
+    if at > 0 and _FIRST.has(ord(text[at - 1])):
+        return True
+    return at + 1 < end and ord(text[at + 1]) >= 0x80 and _FIRST.has(ord(text[at]))
 
 
 def find_mojibake(text: str) -> list[Edit]:

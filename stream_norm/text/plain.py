@@ -9,24 +9,31 @@ from collections.abc import Sequence
 from typing import Final, final
 
 from stream_norm.text.code import find_code
-from stream_norm.text.edits import Edit, apply_edits
+from stream_norm.text.edits import Edit, apply_edits, new_edit
 from stream_norm.text.entities import find_entities
 from stream_norm.text.escapes import UNSHOWN, find_escapes, find_invisible, may_hold_invisible
-from stream_norm.text.html_tags import find_tags
+from stream_norm.text.html_tags import HTML_TAG, find_tags
 from stream_norm.text.mojibake import find_mojibake, may_be_garbled
 from stream_norm.text.tokens import ENTITY, URL, VERBATIM, Span
 
 # Not the entities that X writes for `&`, `>` and `<3`, which the tokenizer decodes faster.
-_ENTITY_AMONG_WORDS: Final = re.compile(r"&(?!amp; |[lg]t;[ 3&])#?\w+;")
+_ENTITY_AMONG_WORDS: Final = re.compile(r"&(?!amp; |[lg]t;(?:[ 3&]|$))#?\w+;")
 
 
 def is_plain(text: str) -> bool:
     """A quick test. Some of the texts that fail it are plain too."""
-    if "\\" in text or "<" in text or "`" in text:
+    if "\\" in text or ("<" in text and ">" in text and HTML_TAG.search(text)):
         return False
-    if "&" in text and _ENTITY_AMONG_WORDS.search(text):
+    if "&" in text and ("`" in text or "<" in text or _ENTITY_AMONG_WORDS.search(text)):
         return False
     return text.isascii() or not (may_hold_invisible(text) or may_be_garbled(text))
+
+
+def _entity_edits(text: str) -> list[Edit]:
+    return [
+        new_edit((start, end, ENTITY, text[start:end], character, None, None, None, None))
+        for start, end, character in (find_entities(text) if "&" in text else [])
+    ]
 
 
 @final
@@ -77,7 +84,7 @@ class _Layer:
             # An edit that holds its original must not hold a link with it.
             if original is None or all(change.kind != URL for change in changes[first:last]):
                 merged += changes[done:first]
-                merged.append(edit._replace(start=start, end=end, original=original))
+                merged.append(new_edit((start, end, edit.kind, original, *edit[4:])))
                 done = last
         return [edit for edit in merged + changes[done:] if edit.kind != UNSHOWN]
 
@@ -93,12 +100,7 @@ class PlainPost:
         self._change(find_escapes(text))
         if "<" in self.text and (tags := find_tags(self.text, keep_links)):
             self._change(self._outside_code(tags))
-        self._change(
-            [
-                Edit(start, end, ENTITY, self.text[start:end], character)
-                for start, end, character in find_entities(self.text)
-            ]
-        )
+        self._change(_entity_edits(self.text))
         self._change(find_mojibake(self.text))
         self._change(find_invisible(self.text))
 

@@ -11,7 +11,7 @@ from stream_norm.text.chunks import plain_head, split_chunks
 from stream_norm.text.domains import IsWord
 from stream_norm.text.emoticons import EMOJI, FIRST_EMOJI_PART, LONE_EMOJI
 from stream_norm.text.entities import Entity, decode_entities, find_entities
-from stream_norm.text.links import find_announced_links
+from stream_norm.text.links import find_announced_links, may_hold_link
 from stream_norm.text.masks import MASK_KINDS
 from stream_norm.text.notation import ANY_LANGUAGE, Notation, one_of
 from stream_norm.text.prose import CLOSING_MARKS, prose_pattern
@@ -78,12 +78,12 @@ class Tokenizer:
         return _fill_gaps(text, find_chat_markup(text), self._scan_links)
 
     def _scan_links(self, text: str) -> list[Token]:
-        if "/" not in text and ":" not in text[1:-1] and "ww." not in text and "WW." not in text:
+        if not may_hold_link(text):
             return self._scan_addresses(text)
         return _fill_gaps(text, find_announced_links(text), self._scan_addresses)
 
     def _scan_addresses(self, text: str) -> list[Token]:
-        if "@" in text or "." in text.strip(".") or "/" in text or "＠" in text:
+        if "@" in text or "." in text.strip(".") or _may_hold_reddit_user(text) or "＠" in text:
             spans = find_addresses(text, self._addresses, self._is_word)
             return _fill_gaps(text, spans, self._scan_emoji)
         return self._scan_emoji(text)
@@ -105,6 +105,10 @@ class Tokenizer:
 @cache
 def _any_language() -> Tokenizer:
     return Tokenizer(ANY_LANGUAGE)
+
+
+def _may_hold_reddit_user(text: str) -> bool:
+    return "/" in text and ("u/" in text or "U/" in text or "/user/" in text)
 
 
 def _fill_gaps(text: str, spans: list[Span], scan: Callable[[str], list[Token]]) -> list[Token]:
