@@ -84,7 +84,8 @@ class Settings(_MaskSettings, KafkaSettings):
     pass_through: Annotated[tuple[FieldPath, ...], NoDecode] = ()
 
     max_characters: int = Field(default=100_000, ge=1)
-    max_record_bytes: int = Field(default=1_048_576, ge=1, le=2**31)
+    # X's largest page, of 500 tweets, takes about 2 MB, and more once twarc has flattened it.
+    max_record_bytes: int = Field(default=8_388_608, ge=1, le=2**31)
 
     @field_validator("default_lang", "lexicon_dir", "min_confidence", mode="before")
     @classmethod

@@ -16,6 +16,8 @@ _Part = TypeVar("_Part")
 PAGE_FIELDS: Final = ("data", "statuses", "feed", "posts", "records", "messages")
 # Where X's responses keep the posts that theirs refer to.
 INCLUDES: Final = "includes"
+# An error takes a thousand times the memory of an item such as `1,`.
+_MOST_UNREADABLE: Final = 10_000
 
 
 @dataclass(slots=True)
@@ -69,11 +71,16 @@ class Feed(NamedTuple):
 def read_each(parts: Iterable[_Part], read: Callable[[_Part], Sequence[Found]]) -> list[Found]:
     """Read the items of a page, so that a bad one costs only itself."""
     items: list[Found] = []
+    unreadable = 0
     for part in parts:
         try:
             items.extend(read(part))
         except BadInputError as error:
-            items.append(error)
+            unreadable += 1
+            if unreadable > _MOST_UNREADABLE:
+                summary = f"over {_MOST_UNREADABLE:,} of the page's items cannot be read"
+                raise BadInputError(f"{summary}: {error}") from error
+            items.append(error.with_traceback(None))
     return items
 
 

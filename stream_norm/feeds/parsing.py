@@ -14,6 +14,9 @@ _SPREAD_LETTERS: Final = re.compile("(?:[ -~]\0{1,3}){4}")
 # orjson reads an integer as a float outside this range.
 _EXACT_INTEGERS: Final = range(-(2**63), 2**64)
 _LONGEST_EXACT_INTEGER: Final = len(str(2**64))
+# Parsed, an array or object takes up to 200 bytes. Even {"text":""} is longer than this.
+_LEAST_BYTES_A_BRACKET: Final = 10
+_HARMLESS_BYTES: Final = 2**20
 
 
 class InexactNumberError(BadInputError):
@@ -36,6 +39,10 @@ def is_misread_utf16(text: str) -> bool:
 
 
 def parse(value: bytes) -> Any:
+    if len(value) > _HARMLESS_BYTES:
+        brackets = value.count(b"[") + value.count(b"{")
+        if brackets * _LEAST_BYTES_A_BRACKET > len(value):
+            raise BadInputError(f"the JSON opens {brackets:,} arrays and objects, and little else")
     try:
         return orjson.loads(value)
     except orjson.JSONDecodeError:

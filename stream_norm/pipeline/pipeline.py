@@ -37,6 +37,13 @@ def envelopes_from(settings: Settings) -> EnvelopeReader:
     return EnvelopeReader(FieldPaths(*paths))
 
 
+def describe_bad_items(problems: dict[int, str], total: int) -> str:
+    """`problems` gives the cause for each bad item of a page, by its number from 1."""
+    first = min(problems)
+    summary = f"{len(problems)} of the page's {total} items cannot be used"
+    return f"{summary}; item {first}: {problems[first]}"
+
+
 class Pipeline:
     """Reads an event, decides its language, normalizes it and writes its records."""
 
@@ -60,17 +67,16 @@ class Pipeline:
         """One record for a post or a delete, several for a page, none for an event to skip."""
         items = self.read(value)
         if len(items) == 1:
-            return [self._record(items[0])]
+            return [self.record(items[0])]
         records = []
-        problems = []
+        problems = {}
         for number, item in enumerate(items, 1):
             try:
-                records.append(self._record(item))
+                records.append(self.record(item))
             except BadInputError as error:
-                problems.append(f"item {number}: {error}")
+                problems[number] = str(error)
         if problems:
-            summary = f"{len(problems)} of the page's {len(items)} items cannot be used"
-            raise BadPageError(f"{summary}; {problems[0]}", records)
+            raise BadPageError(describe_bad_items(problems, len(items)), records)
         return records
 
     def read(self, value: bytes) -> Sequence[Item]:
@@ -98,7 +104,8 @@ class Pipeline:
         self.private_posts += len(found) - len(items)
         return items
 
-    def _record(self, item: Item) -> bytes:
+    def record(self, item: Item) -> bytes:
+        """The output record of one item that `read` gave."""
         if isinstance(item, FeedPost):
             lang = decide_language(item.text, item.tags, self.identifier, self._default_lang)
             normalizer = self.normalizers.for_language(lang)

@@ -78,13 +78,20 @@ def test_bad_item_does_not_lose_the_page(process):
         (b'{"delete": {}}', "names no post"),
         pytest.param(b"[" * 100_000, "nested", id="nested"),
         pytest.param(b'{"text": "%s"}' % (b"secret" * 20_000), "characters", id="long post"),
-        pytest.param(b"secret" * 200_000, "max_record_bytes", id="long record"),
+        pytest.param(b"secret" * 1_400_000, "max_record_bytes", id="long record"),
+        pytest.param(b"[%s1]" % (b"1," * 500_000), "over 10,000 of the page's", id="no posts"),
+        pytest.param(b"[%s1]" % (b"[]," * 500_000), "500,001 arrays", id="only brackets"),
     ],
 )
 def test_refusal_names_the_cause_and_quotes_no_text(process, value, cause):
     with pytest.raises(BadInputError, match=cause) as caught:
         process(value)
     assert "secret" not in str(caught.value)
+
+
+def test_largest_page_of_x_is_within_the_limits(process):
+    tweets = [{"id": str(number), "text": "a", "more": "x" * 15_000} for number in range(500)]
+    assert len(process({"data": tweets})) == 500
 
 
 def test_field_paths_leave_known_feeds_readable(process):
