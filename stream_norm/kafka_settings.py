@@ -2,6 +2,7 @@
 
 import re
 from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
 
 from pydantic import (
     AfterValidator,
@@ -17,8 +18,14 @@ from pydantic import (
 _TOPIC_NAME = re.compile(r"[A-Za-z0-9._-]{1,249}")
 # Examples: kafka-1.internal:9092, 10.0.0.7:9092, [::1]:9092
 _ADDRESS = re.compile(r"(?:[A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\]):(?P<port>[0-9]{1,5})")
+# RFC 7628's keys and values. Example: logicalCluster=lkc-1,identityPoolId=pool-2
+_EXTENSIONS = re.compile(r"[A-Za-z]+=[!-+\--~]+(?:, *[A-Za-z]+=[!-+\--~]+)*")
+# Examples: tokens:fetch, company.kafka:Provider
+_PYTHON_NAME = re.compile(r"\w+(?:\.\w+)*:\w+(?:\.\w+)*")
 
-SASL_SETTINGS = ("sasl_username", "sasl_password", "sasl_password_file")
+_LOGIN_SETTINGS = ("sasl_username", "sasl_password", "sasl_password_file")
+_OAUTH_SETTINGS = ("sasl_token_url", "sasl_scope", "sasl_token_provider", "sasl_extensions")
+SASL_SETTINGS = _LOGIN_SETTINGS + _OAUTH_SETTINGS
 SSL_SETTINGS = ("ssl_ca_file", "ssl_cert_file", "ssl_key_file", "ssl_key_password")
 
 
@@ -41,6 +48,26 @@ def _check_optional_topic(name: str) -> str:
     return name and _check_topic(name)
 
 
+def _check_token_url(url: str) -> str:
+    parts = urlsplit(url)
+    is_local = parts.scheme == "http" and parts.hostname in ("localhost", "127.0.0.1", "::1")
+    if not (url.startswith("https://") or is_local) or not parts.hostname or "@" in parts.netloc:
+        raise ValueError("write https://host/path, with no login in it; only loopback may use http")
+    return url
+
+
+def _matching(pattern: re.Pattern[str], advice: str) -> AfterValidator:
+    def check(text: str) -> str:
+        if not pattern.fullmatch(text):
+            raise ValueError(advice)
+        return text
+
+    return AfterValidator(check)
+
+
+_TokenUrl = Annotated[str, AfterValidator(_check_token_url)]
+_PythonName = Annotated[str, _matching(_PYTHON_NAME, "write module:name")]
+_Extensions = Annotated[str, _matching(_EXTENSIONS, "write name=value, separated by commas")]
 TopicName = Annotated[str, AfterValidator(_check_topic)]
 _EmptyIsUnset = BeforeValidator(lambda value: None if value == "" else value)
 _AnyCase = BeforeValidator(lambda value: value.upper() if isinstance(value, str) else value)
@@ -58,23 +85,32 @@ class KafkaSettings(BaseModel):
     dead_letter_topic: TopicName = "tweets.dead"
     # Empty turns the fleet's lexicons off.
     lexicon_topic: Annotated[str, AfterValidator(_check_optional_topic)] = "tweets.lexicons"
+    delivery: Literal["at_least_once", "exactly_once"] = "at_least_once"
+    # Seconds. Readers wait this long for a worker that dies in a transaction. As in Kafka Streams.
+    transaction_timeout: float = Field(default=10, ge=5, le=900)
     # Kafka's default bounds: group.min.session.timeout.ms and group.max.session.timeout.ms.
     session_timeout: float = Field(default=30, ge=6, le=1800)
     topic_partitions: int = Field(default=6, ge=1)
-    # Just under Kafka's default max.message.bytes, which is 1,048,588.
+    # Just under Kafka's default max.message.bytes, 1,048,588, and Event Hubs' request, 1,046,528.
     max_message_bytes: int = Field(default=1_000_000, ge=10_000, le=50_000_000)
     # Seconds. A fetch costs as much CPU as dozens of posts, so a trickle is gathered this long.
     batch_wait: float = Field(default=0.01, ge=0, le=1)
+    # Seconds. Event Hubs needs less than 240.
+    idle_timeout: float = Field(default=180, ge=1, le=86_400)
 
     security_protocol: Annotated[
         Literal["PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL"], _AnyCase
     ] = "PLAINTEXT"
-    sasl_mechanism: Annotated[Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"], _AnyCase] = (
-        "PLAIN"
-    )
+    sasl_mechanism: Annotated[
+        Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512", "OAUTHBEARER"], _AnyCase
+    ] = "PLAIN"
     sasl_username: Annotated[str | None, _EmptyIsUnset] = None
     sasl_password: Annotated[SecretStr | None, _EmptyIsUnset] = None
     sasl_password_file: Annotated[FilePath | None, _EmptyIsUnset] = None
+    sasl_token_url: Annotated[_TokenUrl | None, _EmptyIsUnset] = None
+    sasl_scope: Annotated[str | None, _EmptyIsUnset] = None
+    sasl_token_provider: Annotated[_PythonName | None, _EmptyIsUnset] = None
+    sasl_extensions: Annotated[_Extensions | None, _EmptyIsUnset] = None
     ssl_ca_file: Annotated[FilePath | None, _EmptyIsUnset] = None
     ssl_cert_file: Annotated[FilePath | None, _EmptyIsUnset] = None
     ssl_key_file: Annotated[FilePath | None, _EmptyIsUnset] = None
@@ -94,18 +130,34 @@ class KafkaSettings(BaseModel):
     def _refuse_idle_security(self) -> Self:
         """Whoever sets one of these expects a protection that the protocol would not give."""
         for layer, names in (("SASL", SASL_SETTINGS), ("SSL", SSL_SETTINGS)):
-            for name in names:
-                if getattr(self, name) is not None and layer not in self.security_protocol:
-                    raise ValueError(
-                        f"{name} is set, but security_protocol is {self.security_protocol}; "
-                        f"choose one with {layer}, such as SASL_SSL"
-                    )
+            if (name := self._first_set(names)) and layer not in self.security_protocol:
+                raise ValueError(
+                    f"{name} is set, but security_protocol is {self.security_protocol}; "
+                    f"choose one with {layer}, such as SASL_SSL"
+                )
         return self
+
+    @model_validator(mode="after")
+    def _refuse_mixed_logins(self) -> Self:
+        is_oauth = self.sasl_mechanism == "OAUTHBEARER"
+        if not is_oauth and (name := self._first_set(_OAUTH_SETTINGS)):
+            raise ValueError(f"{name} is set, but sasl_mechanism is not OAUTHBEARER")
+        unused = self._first_set((*_LOGIN_SETTINGS, "sasl_token_url", "sasl_scope"))
+        if self.sasl_token_provider and unused:
+            raise ValueError(f"{unused} is set, but sasl_token_provider would not use it")
+        has_tokens = self.sasl_token_url or self.sasl_token_provider
+        if is_oauth and "SASL" in self.security_protocol and not has_tokens:
+            raise ValueError("OAUTHBEARER needs sasl_token_url or sasl_token_provider")
+        return self
+
+    def _first_set(self, names: tuple[str, ...]) -> str | None:
+        return next((name for name in names if getattr(self, name) is not None), None)
 
     @model_validator(mode="after")
     def _refuse_partial_credentials(self) -> Self:
         one_password = (self.sasl_password is None) != (self.sasl_password_file is None)
-        if "SASL" in self.security_protocol and not (self.sasl_username and one_password):
+        has_login = self.sasl_token_provider or (self.sasl_username and one_password)
+        if "SASL" in self.security_protocol and not has_login:
             raise ValueError(
                 f"security_protocol {self.security_protocol} needs sasl_username, "
                 "and either sasl_password or sasl_password_file"

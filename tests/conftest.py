@@ -26,7 +26,11 @@ def broker(request, tmp_path_factory):
     if request.config.getoption("--broker") == "kafka":
         from tests.local_kafka.launcher import KafkaNode
 
-        properties = {"auto.create.topics.enable": "false", "log.cleaner.backoff.ms": "200"}
+        properties = {
+            "auto.create.topics.enable": "false",
+            "log.cleaner.backoff.ms": "200",
+            "transaction.abort.timed.out.transaction.cleanup.interval.ms": "500",
+        }
         with KafkaNode(tmp_path_factory.mktemp("kafka"), properties=properties) as node:
             yield node.address
     else:

@@ -12,7 +12,6 @@ from lexicon_builder.refresh.options import Options
 from stream_norm.feeds.items import Delete
 from stream_norm.service.errors import BrokerError
 from stream_norm.service.kafka.cluster import connection_options, ensure_topics
-from stream_norm.service.kafka.patches import patch_aiokafka
 from stream_norm.service.kafka.reader import open_reader
 from stream_norm.settings import Settings
 
@@ -80,7 +79,6 @@ class Topic:
     async def _consumer(self) -> AsyncIterator[AIOKafkaConsumer]:
         settings = self._settings
         await ensure_topics(settings, [settings.input_topic], create=False)
-        patch_aiokafka()
         consumer = AIOKafkaConsumer(
             **connection_options(settings),
             group_id=self.group,

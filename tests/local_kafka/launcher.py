@@ -53,18 +53,28 @@ def fetch_jars() -> Path:
     return folder
 
 
+def compile_plugin(name: str, folder: Path) -> Path:
+    """Compile a Java file from beside this one, and return the folder of its class."""
+    if not shutil.which("javac"):
+        raise LaunchError("javac is not on PATH; install a JDK, 17 or later")
+    classes, source = folder / "classes", str(POM.with_name(name))
+    _run(["javac", "--release", "17", "-cp", f"{fetch_jars()}/*", "-d", str(classes), source])
+    return classes
+
+
 def _run(command: list[str]) -> None:
     result = subprocess.run(command, capture_output=True, text=True)
     if result.returncode:
         raise LaunchError(f"{command[0]} failed:\n{result.stdout}{result.stderr}")
 
 
-def _java(heap_megabytes: int, *arguments: str) -> list[str]:
+def _java(heap_megabytes: int, plugins: Path | None) -> list[str]:
     if not shutil.which("java"):
         raise LaunchError("java is not on PATH; install Java 17 or later")
     options = [f"-Xmx{heap_megabytes}m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"]
     log_level = "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn"
-    return ["java", *options, log_level, "-cp", f"{fetch_jars()}/*", *arguments]
+    classes = f"{fetch_jars()}/*" + (f":{plugins}" if plugins else "")
+    return ["java", *options, log_level, "-cp", classes]
 
 
 def _new_cluster_id() -> str:
@@ -85,6 +95,7 @@ class KafkaNode:
     cluster_id: str = field(default_factory=_new_cluster_id)
     properties: dict[str, str] = field(default_factory=dict)
     heap_megabytes: int = 512
+    plugins: Path | None = None
     process: subprocess.Popen[bytes] = field(init=False)
 
     @property
@@ -122,12 +133,14 @@ class KafkaNode:
         self.folder.mkdir(parents=True, exist_ok=True)
         file = self.folder / "server.properties"
         file.write_text("".join(f"{key}={value}\n" for key, value in self._configuration().items()))
+        java = _java(self.heap_megabytes, self.plugins)
         if not (self.folder / "data" / "meta.properties").exists():
             options = [f"--cluster-id={self.cluster_id}", f"--config={file}"]
-            _run(_java(self.heap_megabytes, "kafka.tools.StorageTool", "format", *options))
-        command = _java(self.heap_megabytes, "kafka.Kafka", str(file))
+            _run([*java, "kafka.tools.StorageTool", "format", *options])
         with self.log_file.open("ab") as log:
-            self.process = subprocess.Popen(command, stdout=log, stderr=log)
+            self.process = subprocess.Popen(
+                [*java, "kafka.Kafka", str(file)], stdout=log, stderr=log
+            )
 
     def wait_until_ready(self) -> None:
         deadline = time.monotonic() + START_SECONDS

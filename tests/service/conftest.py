@@ -3,7 +3,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.service.harness import Harness
+from tests.service.harness import DELIVERIES, Harness
 
 
 @pytest.fixture(scope="session")
@@ -29,3 +29,10 @@ def open_harness(broker, pytestconfig, tmp_path_factory):
 def harness(open_harness):
     with open_harness() as harness:
         yield harness
+
+
+@pytest.fixture(params=DELIVERIES)
+def delivery(request, harness):
+    """Runs a test under each way of delivery."""
+    harness.settings["delivery"] = request.param
+    return request.param

@@ -5,20 +5,30 @@ import subprocess
 import sys
 import time
 import uuid
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from unittest import mock
 
-from confluent_kafka import Consumer, KafkaError, Producer, TopicPartition
-from confluent_kafka.admin import AdminClient, NewTopic
+import pytest
+from confluent_kafka import (
+    Consumer,
+    KafkaError,
+    KafkaException,
+    Producer,
+    TopicCollection,
+    TopicPartition,
+)
+from confluent_kafka.admin import AdminClient, ConfigResource, NewTopic
 
 from stream_norm.service.clients.process import WorkerProcess
 from tests.service.web_client import web_address
 
 HERE = Path(__file__).resolve().parent
+SEARCH_PATH = os.pathsep.join([str(HERE), str(HERE.parent.parent)])
 PATIENCE_SECONDS = 60
 # The embedded broker gives every topic this many.
 PARTITIONS = 4
+DELIVERIES = ["at_least_once", pytest.param("exactly_once", marks=pytest.mark.real_kafka)]
 
 
 def wait_for(condition):
@@ -35,6 +45,10 @@ def values(messages):
 
 def header(message, name):
     return dict(message.headers())[name]
+
+
+def numbered(numbers):
+    return [{"value": b"%d" % number, "partition": number % PARTITIONS} for number in numbers]
 
 
 class Harness(ExitStack):
@@ -74,9 +88,27 @@ class Harness(ExitStack):
             admin.create_topics([NewTopic(topic, partitions, config=config or {})])[topic].result()
         wait_for(lambda: self.producer().list_topics(topic, 10).topics[topic].partitions)
 
-    def start_worker(self, application="scripted_app", options=(), **settings):
+    def delete_topic(self, topic):
+        admin = AdminClient(self.client_options)
+        admin.delete_topics([topic])[topic].result()
+        wait_for(lambda: topic not in admin.list_topics(timeout=10).topics)
+
+    def topic_id(self, topic):
+        """As Kafka's own tools write it. librdkafka uses the other alphabet of base 64."""
+        admin = AdminClient(self.client_options)
+        found = admin.describe_topics(TopicCollection([topic]))[topic].result().topic_id
+        return str(found).replace("+", "-").replace("/", "_").encode()
+
+    def topic_config(self, topic):
+        admin = AdminClient(self.client_options)
+        [config] = admin.describe_configs([ConfigResource("topic", topic)]).values()
+        return {name: entry.value for name, entry in config.result().items()}
+
+    def start_worker(self, application="scripted_app", options=(), faults=None, **settings):
+        """`faults` is a folder for the scripted faults of this worker alone."""
         log_file = self.folder / f"worker-{len(self.workers)}.log"
-        with mock.patch.dict(os.environ, FAULT_FOLDER=str(self.folder), PYTHONPATH=str(HERE)):
+        variables = {"FAULT_FOLDER": str(faults or self.folder), "PYTHONPATH": SEARCH_PATH}
+        with mock.patch.dict(os.environ, variables):
             worker = WorkerProcess(self.settings | settings, log_file, application, options)
         self.workers.append(self.enter_context(worker))
         self.callback(lambda: print(worker.log))
@@ -97,7 +129,7 @@ class Harness(ExitStack):
             [Path(sys.executable).with_name(program), *arguments],
             input=given,
             capture_output=True,
-            env=os.environ | variables,
+            env=os.environ | variables | {"PYTHONPATH": SEARCH_PATH},
             timeout=2 * PATIENCE_SECONDS,
         )
 
@@ -135,20 +167,33 @@ class Harness(ExitStack):
         self._reader.unassign()
         return messages
 
+    def output_numbers(self):
+        return sorted(map(int, values(self.read(self.output))))
+
     def committed(self):
-        """The sum of the group's committed offsets."""
+        """The sum of the group's committed offsets. It waits for an open transaction."""
         offsets = self._reader.committed(self.partitions(self.input), PATIENCE_SECONDS)
         return sum(max(0, entry.offset) for entry in offsets)
 
     def wait_for_commit(self, total):
-        wait_for(lambda: self.committed() >= total or self.workers[-1].check_running())
+        def is_committed():
+            # A broker that has just started is not yet the coordinator.
+            with suppress(KafkaException):
+                return self.committed() >= total
 
-    def hold_output(self):
-        (self.folder / "hold").touch()
+        wait_for(lambda: is_committed() or self.workers[-1].check_running())
+
+    def hold_output(self, name="hold"):
+        (self.folder / name).touch()
 
     def wait_until_held(self):
         marker = self.folder / "holding"
         wait_for(lambda: marker.exists() or self.workers[-1].check_running())
 
-    def release_output(self):
-        (self.folder / "hold").unlink()
+    def release_output(self, name="hold"):
+        (self.folder / name).unlink()
+
+    def start_sound_worker(self, **settings):
+        """One that the scripted faults leave alone."""
+        (self.folder / "sound").mkdir(exist_ok=True)
+        return self.start_worker(faults=self.folder / "sound", **settings)

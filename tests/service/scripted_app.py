@@ -1,27 +1,46 @@
 """The real worker, with a pipeline that each record's value instructs, and a faulty network.
 
-While the file `hold` is in the folder that FAULT_FOLDER names, produce requests wait, and the file
-`holding` says so. While `reject` is there, they fail. `hold-queue` and `hold-offsets` do to the
-agent's queue and to offset requests what `hold` does to produce requests.
+Files in the folder that FAULT_FOLDER names set the faults. While `hold` is there, produce requests
+wait, and the file `holding` says so. `hold-queue` does that to the agent's queue, and each of HOLDS
+to its request. While `reject` is there, produce requests fail. With `coordinator-error`, the next
+request for committed offsets fails. With `late-sequence`, sequence numbers start near their end.
+While `leaderless` is there, the first output partition has no leader, and its batches expire.
 """
 
 import asyncio
 import os
+import random
+import time
 from pathlib import Path
 
 from aiokafka import AIOKafkaClient, TopicPartition
-from aiokafka.errors import TopicAuthorizationFailedError
+from aiokafka.cluster import ClusterMetadata
+from aiokafka.errors import NotCoordinatorError, TopicAuthorizationFailedError
+from aiokafka.producer.message_accumulator import MessageBatch
+from aiokafka.protocol.commit import OffsetCommitRequest
 from aiokafka.protocol.offset import OffsetRequest, OffsetResetStrategy
 from aiokafka.protocol.produce import ProduceRequest
+from aiokafka.protocol.transaction import EndTxnRequest
 from mode.utils.queues import ThrowableQueue
 
 from stream_norm.errors import BadInputError
-from stream_norm.pipeline.pipeline import BadPageError, Pipeline
+from stream_norm.pipeline.pipeline import Pipeline
+from stream_norm.service.hooks.requests import FencedOffsetCommit, StableOffsetFetch
 from stream_norm.service.worker.agent import create_app
 from stream_norm.settings import load_settings
+from tests.service.late_sequences import start_sequences_late
 
 FAULTS = Path(os.environ["FAULT_FOLDER"])
+SLOW_SECONDS = 0.3
+HOLDS = {
+    ProduceRequest: "hold",
+    OffsetRequest: "hold-offsets",
+    OffsetCommitRequest: "hold-commit",
+    FencedOffsetCommit: "hold-commit",
+    EndTxnRequest: "hold-end",
+}
 real_send = AIOKafkaClient.send
+real_leader = ClusterMetadata.leader_for_partition
 real_get = ThrowableQueue.get
 
 
@@ -58,20 +77,34 @@ def lose_position():
 
 
 async def faulty_send(client, node, request, **options):
-    if isinstance(request, OffsetRequest):
-        await hold("hold-offsets")
-    if isinstance(request, ProduceRequest):
-        await hold("hold")
-        if (FAULTS / "reject").exists():
-            raise TopicAuthorizationFailedError
-    return await real_send(client, node, request, **options)
+    if type(request) in HOLDS:
+        await hold(HOLDS[type(request)])
+    if isinstance(request, ProduceRequest) and (FAULTS / "reject").exists():
+        raise TopicAuthorizationFailedError
+    response = await real_send(client, node, request, **options)
+    if isinstance(request, StableOffsetFetch) and (FAULTS / "coordinator-error").exists():
+        (FAULTS / "coordinator-error").unlink()
+        response.topics, response.error_code = [], NotCoordinatorError.errno
+    return response
+
+
+def faulty_leader(cluster, partition):
+    if partition == (settings.output_topic, 0) and (FAULTS / "leaderless").exists():
+        return -1
+    return real_leader(cluster, partition)
+
+
+def soon_expired(batch):
+    (FAULTS / "holding").touch()
+    return True
 
 
 class ScriptedPipeline(Pipeline):
     def preload(self):
         AIOKafkaClient.send = faulty_send
 
-    def process(self, value):
+    def read(self, value):
+        """Each word is an item, but a command takes the rest of the record along."""
         match value.split():
             case [b"skip"]:
                 return []
@@ -81,18 +114,33 @@ class ScriptedPipeline(Pipeline):
                 return []
             case [b"bad", *_]:
                 raise BadInputError("not a post")
-            case [b"partly"]:
-                raise BadPageError("item 2 is bad", [b"ONE", b"THREE"])
             case [b"bug", *_]:
                 raise KeyError(value)
-            case [b"grow", size]:
-                return [b"x" * int(size)]
             case words:
-                return [word.upper() for word in words]
+                return words
+
+    def record(self, item):
+        match item.split(b":"):
+            case [b"unusable"] if not (FAULTS / "mended").exists():
+                raise BadInputError("not a post")
+            case [b"grow", size]:
+                return b"x" * int(size)
+            case [b"noise", size]:
+                return random.Random(0).randbytes(int(size))
+            case [b"slow", word]:
+                (FAULTS / "working").touch()
+                time.sleep(SLOW_SECONDS)
+                return word
+            case _:
+                return item.upper()
 
 
 if (FAULTS / "hold-queue").exists():
     ThrowableQueue.get = slow_get
+if (FAULTS / "leaderless").exists():
+    ClusterMetadata.leader_for_partition, MessageBatch.expired = faulty_leader, soon_expired
+if (FAULTS / "late-sequence").exists():
+    start_sequences_late(100)
 settings = load_settings()
 app = create_app(settings, ScriptedPipeline(settings))
 # Makes Faust resume and seek after the first fetch, where it would otherwise be a race.

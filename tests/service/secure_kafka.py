@@ -29,12 +29,17 @@ def _key(certificate, password=None):
     )
 
 
+def write_key_store(authority, path):
+    server = authority.issue_cert(HOST)
+    path.write_bytes(_key(server) + server.cert_chain_pems[0].bytes())
+
+
 def _write_certificates(folder):
     authority = trustme.CA()
-    server, client = authority.issue_cert(HOST), authority.issue_cert("client.example")
+    client = authority.issue_cert("client.example")
     authority.cert_pem.write_to_path(folder / "ca.pem")
     trustme.CA().cert_pem.write_to_path(folder / "other-ca.pem")
-    (folder / "server.pem").write_bytes(_key(server) + server.cert_chain_pems[0].bytes())
+    write_key_store(authority, folder / "server.pem")
     client.cert_chain_pems[0].write_to_path(folder / "client.pem")
     (folder / "client.key").write_bytes(_key(client, KEY_PASSWORD))
 

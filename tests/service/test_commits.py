@@ -4,18 +4,10 @@ import time
 
 import pytest
 
-from tests.service.harness import PARTITIONS, values, wait_for
+from tests.service.harness import numbered, wait_for
 
 # Long enough for two of the worker's periodic commits.
 HOLD_SECONDS = 2.5
-
-
-def numbered(numbers):
-    return [{"value": b"%d" % number, "partition": number % PARTITIONS} for number in numbers]
-
-
-def output_numbers(harness):
-    return sorted(map(int, values(harness.read(harness.output))))
 
 
 def test_nothing_is_committed_before_the_output_is_acknowledged(harness):
@@ -28,7 +20,7 @@ def test_nothing_is_committed_before_the_output_is_acknowledged(harness):
 
     harness.release_output()
     harness.wait_for_commit(5000)
-    assert output_numbers(harness) == list(range(5000))
+    assert harness.output_numbers() == list(range(5000))
     assert "[ERROR]" not in worker.log
 
 
@@ -44,7 +36,7 @@ def test_rejected_produce_ends_the_worker_and_loses_nothing(harness):
     (harness.folder / "reject").unlink()
     harness.start_worker()
     harness.wait_for_commit(20)
-    assert output_numbers(harness) == list(range(20))
+    assert harness.output_numbers() == list(range(20))
 
 
 def test_stop_in_the_middle_of_a_fetch_repeats_nothing(harness):
@@ -56,12 +48,12 @@ def test_stop_in_the_middle_of_a_fetch_repeats_nothing(harness):
     time.sleep(0.5)
     harness.release_output()
     assert worker.process.wait(30) == 0
-    assert 0 < harness.committed() == len(output_numbers(harness)) < 5000
+    assert 0 < harness.committed() == len(harness.output_numbers()) < 5000
 
     worker = harness.start_worker()
     harness.wait_for_commit(5000)
     assert worker.stop() == 0
-    assert output_numbers(harness) == list(range(5000))
+    assert harness.output_numbers() == list(range(5000))
 
 
 # The embedded broker refuses commits during a rebalance, and a member that syncs after the leader.
@@ -79,7 +71,7 @@ def test_worker_joining_in_the_middle_of_a_fetch_loses_and_repeats_nothing(harne
     harness.wait_for_commit(5100)
     assert first.stop() == 0
     assert "[ERROR]" not in first.log + second.log
-    assert output_numbers(harness) == list(range(5100))
+    assert harness.output_numbers() == list(range(5100))
 
 
 @pytest.mark.real_kafka
@@ -94,7 +86,7 @@ def test_killed_worker_loses_nothing(harness):
 
     harness.start_worker()
     harness.wait_for_commit(20)
-    assert output_numbers(harness) == list(range(20))
+    assert harness.output_numbers() == list(range(20))
 
 
 @pytest.mark.real_kafka
@@ -110,7 +102,7 @@ def test_rebalance_does_not_empty_the_queue_that_holds_a_fetch(harness):
     (harness.folder / "hold-queue").unlink()
     harness.wait_for_log(first, "Reading partitions", count=2)
     harness.wait_for_commit(20)
-    assert output_numbers(harness) == list(range(20))
+    assert harness.output_numbers() == list(range(20))
 
 
 def test_check_for_stalls_does_not_end_a_worker_whose_position_is_being_reset(harness):

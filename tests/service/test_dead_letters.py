@@ -1,6 +1,7 @@
 """`stream-norm dead list` and `dead replay`."""
 
 import json
+import random
 
 from tests.service.harness import header, values
 
@@ -41,8 +42,56 @@ def test_replay_puts_each_record_back_once_as_it_was(harness):
     assert len(listed(harness, "--all")) == 3
 
 
-def test_letter_that_is_shortened_or_foreign_is_reported_and_not_replayed(harness):
-    harness.send(b"bad " + b"x" * 20_000, b"bad but whole")
+def test_replay_of_a_page_brings_back_no_deleted_post(harness):
+    posts = [{"id": "1", "text": "good"}, {"id": "2", "text": "too long"}, {"id": "3", "text": 7}]
+    page = {"value": json.dumps({"data": posts}), "headers": HEADERS, "partition": 0}
+    harness.send(page, json.dumps({"id": "1", "deleted": True}))
+    worker = harness.start_worker("stream_norm", max_characters=4)
+    harness.wait_for_commit(2)
+    assert worker.stop() == 0
+
+    harness.start_worker("stream_norm")
+    for count in (3, 4):
+        assert harness.run("dead", "replay").returncode == 0
+        harness.wait_for_commit(count)
+    output = harness.read(harness.output)
+    records = [json.loads(value) for value in values(output)]
+    assert [(one["id"], "deleted" in one) for one in records] == [
+        ("1", False),
+        ("1", True),
+        ("2", False),
+    ]
+    assert [name for name, _ in output[2].headers()] == [name for name, _ in output[0].headers()]
+    named = [header(letter, "bad_items") for letter in harness.read(harness.dead)]
+    assert named == [b"2,3 of 3", b"3 of 3", b"3 of 3"]
+
+
+def test_letters_of_the_first_release_are_replayed_and_a_shortened_one_from_its_source(harness):
+    large = b"large " * 200_000
+    packed = {"compression.type": "zstd", "message.max.bytes": 2 * len(large)}
+    record = {"key": b"k", "value": large, "timestamp": TIMESTAMP, "headers": HEADERS}
+    harness.send(record | {"partition": 1}, options=packed)
+    harness.create_topic(harness.dead)
+    source = [("source_topic", harness.input), ("source_partition", "1"), ("source_offset", "0")]
+    own = [*source, ("source_item", "0"), ("error", "a cause")]
+    producer = harness.producer()
+    producer.produce(harness.dead, b"whole", partition=1, headers=[*HEADERS, *own])
+    for size in (len(large), len(large) + 1):
+        headers = [*own, ("original_bytes", str(size))]
+        producer.produce(harness.dead, large[:4000], b"k", partition=1, headers=headers)
+    producer.flush()
+
+    result = harness.run("dead", "replay")
+    assert result.returncode == 1
+    assert b"offset 2 is not replayed: it was shortened, and the input topic" in result.stderr
+    _, whole, restored = harness.read(harness.input)
+    assert (whole.value(), whole.headers()) == (b"whole", HEADERS)
+    assert (restored.key(), restored.value(), restored.headers()) == (b"k", large, HEADERS)
+    assert restored.timestamp()[1] == TIMESTAMP
+
+
+def test_letter_that_is_too_large_or_foreign_is_reported_and_not_replayed(harness):
+    harness.send(b"bad " + random.Random(0).randbytes(20_000), b"bad but whole")
     worker = harness.start_worker(max_message_bytes=10_000)
     harness.wait_for_commit(2)
     assert worker.stop() == 0
@@ -50,9 +99,9 @@ def test_letter_that_is_shortened_or_foreign_is_reported_and_not_replayed(harnes
     producer.produce(harness.dead, b"stray")
     producer.flush()
 
-    result = harness.run("dead", "replay")
+    result = harness.run("dead", "replay", max_message_bytes=10_000)
     assert result.returncode == 1
-    assert b"it was shortened" in result.stderr
+    assert b"over max_message_bytes" in result.stderr
     assert b"no worker wrote it" in result.stderr
     assert values(harness.read(harness.input))[2:] == [b"bad but whole"]
 

@@ -7,9 +7,10 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 
 import pytest
-from confluent_kafka.admin import AdminClient, ConfigResource
+from confluent_kafka.admin import AdminClient
 from typer.testing import CliRunner
 
 from stream_norm.cli.main import app
@@ -21,7 +22,8 @@ from stream_norm.service.lexicons import fleet, releases
 from stream_norm.service.lexicons.messages import Release, Upload, WorkerStatus, Write
 from stream_norm.service.lexicons.topic import LexiconTopic, open_topic
 from stream_norm.settings import Settings
-from tests.service.harness import values, wait_for
+from tests.local_kafka.launcher import KafkaNode
+from tests.service.harness import Harness, values, wait_for
 from tests.service.packs import MARKER, marked_pack
 from tests.service.web_client import metrics
 
@@ -221,9 +223,70 @@ def test_only_the_newest_packs_keep_their_keys(harness, settings, monkeypatch):
     [left] = fleet.read_state(settings).all(Release)
     compacted = {one.key().decode(): one.value() for one in harness.read(settings.lexicon_topic)}
     assert {key.split("/")[1] for key, value in compacted.items() if value} == {left.id}
-    admin = AdminClient(harness.client_options)
-    [config] = admin.describe_configs([ConfigResource("topic", settings.lexicon_topic)]).values()
-    assert config.result()["cleanup.policy"].value == "compact"
+    assert harness.topic_config(settings.lexicon_topic)["cleanup.policy"] == "compact"
+
+
+def test_rollback_withdraws_a_pack_that_was_published_twice(harness, settings):
+    def release(name, version):
+        fields = {"lang": "en", "version": version, "time": 0, "sha256": "0", "chunks": [(1, 0)]}
+        return Release(id=name, **fields).write()
+
+    write(settings, *map(release, "abcd", ["en-2", "en-1", "en-2", "en-2"]))
+    assert fleet.roll_back(settings, "en") == ("en-2", "en-1")
+    assert [one.id for one in fleet.read_state(settings).releases()["en"]] == ["b", "a"]
+
+
+@pytest.mark.real_kafka
+def test_publishers_side_by_side_leave_one_release_of_a_pack(harness, settings):
+    version = marked_pack(harness.folder / "pack", "apple")
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(lambda _: fleet.publish_pack(settings, harness.folder / "pack"), range(2)))
+    assert [one.version for one in fleet.read_state(settings).all(Release)] == [version]
+
+
+@pytest.mark.parametrize("max_message_bytes", [1_000_000, 10_000], ids=["one batch", "several"])
+def test_file_of_overrides_goes_live_in_one_version(harness, settings, max_message_bytes):
+    words = ["zq" + "".join(letters) for letters in product("bcdfghjklm", repeat=4)]
+    file = harness.folder / "overrides.tsv"
+    file.write_text("".join(f"{word}\t{word[2:]}\n" for word in words))
+    worker = harness.start_worker("stream_norm")
+    harness.wait_for_log(worker, "Reading partitions")
+    arguments = "lexicon", "publish", file, "--lang", "en"
+    assert harness.run(*arguments, max_message_bytes=max_message_bytes).returncode == 0
+    wait_for_version(lambda version: "+" in version)
+    assert normalized(harness, "zqbbbb zqmmmm")[0] == "bbbb mmmm"
+    assert worker.log.count("Serving") == 2
+
+
+@pytest.mark.real_kafka
+def test_deleted_topic_comes_back_compacted_and_the_worker_keeps_its_lexicons(harness, settings):
+    # Unlike the other tests' broker, this one creates a topic that is only asked about.
+    with (
+        KafkaNode(harness.folder / "kafka") as node,
+        Harness(node.address, harness.folder, True) as own,
+    ):
+        settings = Settings(**own.settings)
+        version = marked_pack(harness.folder / "pack", "apple")
+        fleet.publish_pack(settings, harness.folder / "pack")
+        fleet.set_overrides(settings, "en", {"zqa": "old", "zqb": "kept"})
+        worker = own.start_worker("stream_norm")
+        own.wait_for_log(worker, "Reading partitions")
+        admin = AdminClient(own.client_options)
+        admin.delete_topics([settings.lexicon_topic])[settings.lexicon_topic].result()
+        own.wait_for_log(worker, f"this worker still serves {version}, en overrides (2)")
+        assert own.topic_config(settings.lexicon_topic)["cleanup.policy"] == "compact"
+        assert normalized(own, f"{MARKER} zqa zqb")[0] == "apple old kept"
+
+        def problems():
+            statuses = fleet.read_state(settings).all(WorkerStatus)
+            return [status.problems for status in statuses]
+
+        fleet.set_overrides(settings, "en", {"zqa": "new"})
+        wait_for(lambda: "en overrides (1)" in str(problems()))
+        assert normalized(own, f"{MARKER} zqa zqb")[0] == "apple new kept"
+        fleet.publish_pack(settings, harness.folder / "pack")
+        fleet.set_overrides(settings, "en", {"zqb": "kept"})
+        wait_for(lambda: problems() == [[]])
 
 
 @pytest.mark.real_kafka

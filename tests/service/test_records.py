@@ -1,14 +1,18 @@
 """What one worker makes of each kind of record. A record's key names its case."""
 
+import random
 from types import SimpleNamespace
+from unittest.mock import ANY
 
 import pytest
 
-from tests.service.harness import header, values
+from tests.service.harness import DELIVERIES, header, values
 
 TIMESTAMP = 1_700_000_000_123
 CODECS = ["gzip", "snappy", "lz4", "zstd"]
 HEADERS = [("trace", b"\xff1"), ("trace", b"2"), ("empty", None)]
+# Too large for the worker's batches, even compressed.
+NOISE = random.Random(0).randbytes(20_000)
 RECORDS = [
     {"key": b"first", "value": b"first"},
     {"key": b"items", "value": b"a b", "timestamp": TIMESTAMP, "headers": HEADERS},
@@ -16,19 +20,23 @@ RECORDS = [
     {"key": b"skip", "value": b"skip"},
     {"key": b"bad", "value": b"bad \xff", "timestamp": TIMESTAMP, "headers": HEADERS},
     {"key": b"bug", "value": b"bug private-words"},
-    {"key": b"page", "value": b"partly"},
-    {"key": b"large output", "value": b"grow 20000"},
-    {"key": b"large letter", "value": b"bad " + b"x" * 20_000},
-    {"key": b"large header", "value": b"fine", "headers": [("large", b"x" * 20_000)]},
-    {"key": b"k" * 20_000, "value": b"large-key"},
+    {"key": b"page", "value": b"one unusable three"},
+    {"key": b"large output", "value": b"noise:20000"},
+    {"key": b"packed output", "value": b"grow:2000000"},
+    {"key": b"packed letter", "value": b"bad " * 200_000},
+    {"key": b"page with a large output", "value": b"one noise:20000 unusable four"},
+    {"key": b"large letter", "value": b"bad " + NOISE},
+    {"key": b"large header", "value": b"fine", "headers": [("large", NOISE)]},
+    {"key": NOISE, "value": b"large-key"},
     *({"key": b"many", "value": b"%d" % number} for number in range(500)),
     {"key": b"last", "value": b"last"},
 ]
 
 
-@pytest.fixture(scope="module")
-def run(open_harness):
+@pytest.fixture(scope="module", params=DELIVERIES)
+def run(open_harness, request):
     with open_harness() as harness:
+        harness.settings["delivery"] = request.param
         harness.send(*({"partition": 2} | record for record in RECORDS))
         for codec in CODECS:
             record = {"key": codec, "value": codec * 200}
@@ -36,11 +44,14 @@ def run(open_harness):
         worker = harness.start_worker(max_message_bytes=10_000)
         harness.wait_for_commit(len(RECORDS) + len(CODECS))
         assert worker.stop() == 0
+        # The embedded broker does not say.
+        topic_id = harness.topic_id(harness.input) if harness.real_kafka else ANY
         output, dead = harness.read(harness.output), harness.read(harness.dead)
     return SimpleNamespace(
         output=lambda key: [message for message in output if message.key() == key],
         dead=lambda key: [message for message in dead if message.key() == key],
         topic=harness.input.encode(),
+        topic_id=topic_id,
         log=worker.log,
     )
 
@@ -55,6 +66,7 @@ def test_output_loses_no_timestamp_header_or_source(run):
             ("source_partition", b"2"),
             ("source_offset", b"1"),
             ("source_item", b"%d" % item),
+            ("source_topic_id", run.topic_id),
         ]
 
 
@@ -81,7 +93,19 @@ def test_exception_in_the_core_does_not_stop_the_stream(run):
 
 def test_bad_item_does_not_take_its_page_along(run):
     assert values(run.output(b"page")) == [b"ONE", b"THREE"]
-    assert values(run.dead(b"page")) == [b"partly"]
+    assert values(run.dead(b"page")) == [b"one unusable three"]
+
+
+def test_letter_of_a_page_names_the_bad_items_and_those_whose_output_was_refused(run):
+    assert values(run.output(b"page with a large output")) == [b"ONE", b"FOUR"]
+    (letter,) = run.dead(b"page with a large output")
+    assert header(letter, "bad_items") == b"2,3 of 4"
+    assert b"2 of the page's 4 items cannot be used; item 2: the output" in header(letter, "error")
+
+
+def test_large_output_or_letter_that_compresses_is_written_whole(run):
+    assert values(run.output(b"packed output")) == [b"x" * 2_000_000]
+    assert values(run.dead(b"packed letter")) == [b"bad " * 200_000]
 
 
 def test_log_does_not_quote_a_post(run):
@@ -91,13 +115,13 @@ def test_log_does_not_quote_a_post(run):
 
 def test_oversize_output_is_not_lost(run):
     (letter,) = run.dead(b"large output")
-    assert letter.value() == b"grow 20000"
+    assert letter.value() == b"noise:20000"
     assert b"over max_message_bytes" in header(letter, "error")
 
 
 def test_oversize_dead_letter_is_shortened_and_not_lost(run):
     (letter,) = run.dead(b"large letter")
-    assert letter.value() == (b"bad " + b"x" * 20_000)[:4000]
+    assert letter.value() == (b"bad " + NOISE)[:4000]
     assert (header(letter, "original_bytes"), header(letter, "error")) == (b"20004", b"not a post")
 
 
@@ -115,4 +139,4 @@ def test_compressed_input_is_not_lost(run, codec):
 
 
 def test_totals_miss_nothing(run):
-    assert "posts=510 tombstones=1 skips=1 dead_letters=7" in run.log
+    assert "posts=513 tombstones=1 skips=1 dead_letters=9" in run.log

@@ -1,15 +1,20 @@
 """Topics with settings of their own, which the embedded broker cannot have."""
 
+import asyncio
 import shutil
 import subprocess
 import time
 
 import pytest
+from aiokafka import AIOKafkaClient
+from aiokafka.protocol.fetch import FetchRequest
 
+from stream_norm.service.hooks.packing import BatchHeader
 from tests.local_kafka.launcher import KafkaNode
 from tests.service.harness import PARTITIONS, header, values, wait_for
 
 pytestmark = pytest.mark.real_kafka
+CONTROL = 0x20
 
 
 def test_another_partition_count_does_not_scatter_or_reorder_a_key(harness):
@@ -61,14 +66,14 @@ def test_gaps_of_a_compacted_input_do_not_stall_commits(harness):
     assert sorted(values(harness.read(harness.output))) == [b"0", b"3", b"5", b"6"]
 
 
-def test_records_that_the_broker_refuses_do_not_take_their_batch_along(harness):
+def test_records_that_the_broker_refuses_do_not_take_their_batch_along(harness, delivery):
     harness.input = harness.settings["input_topic"] = f"{harness.input}.lenient"
     harness.create_topic(harness.input, 1, {"message.timestamp.after.max.ms": str(2**62)})
     strict = {"max.message.bytes": "10000", "message.timestamp.after.max.ms": "60000"}
     harness.create_topic(harness.output, 1, strict | {"cleanup.policy": "compact"})
     harness.create_topic(harness.dead, 1, strict)
     refused = [
-        {"key": b"large", "value": b"grow 20000"},
+        {"key": b"large", "value": b"grow:20000"},
         {"key": b"future", "value": b"future", "timestamp": int(time.time() + 86_400) * 1000},
         {"key": None, "value": b"keyless"},
     ]
@@ -80,10 +85,50 @@ def test_records_that_the_broker_refuses_do_not_take_their_batch_along(harness):
     assert values(harness.read(harness.output)) == [record["value"] for record in good]
     causes = {letter.value(): header(letter, "error") for letter in harness.read(harness.dead)}
     assert causes == {
-        b"grow 20000": b"the output was refused: MESSAGE_SIZE_TOO_LARGE",
+        b"grow:20000": b"the output was refused: MESSAGE_SIZE_TOO_LARGE",
         b"future": b"the output was refused: INVALID_TIMESTAMP",
         b"keyless": b"the output was refused: INVALID_RECORD",
     }
+
+
+def test_control_batch_that_compaction_has_emptied_does_not_stop_the_stream(harness):
+    harness.input = harness.settings["input_topic"] = f"{harness.input}.compacted"
+    config = {"cleanup.policy": "compact", "segment.ms": "1", "min.cleanable.dirty.ratio": "0"}
+    harness.create_topic(harness.input, 1, config | {"delete.retention.ms": "1"})
+    # Kafka keeps the last batch of a producer, even empty. Here a new epoch makes that a marker.
+    for _ in range(2):
+        producer = harness.producer({"transactional.id": harness.input})
+        producer.init_transactions()
+        producer.begin_transaction()
+        producer.produce(harness.input, b"aborted", b"key")
+        producer.flush()
+        time.sleep(0.1)
+    producer = harness.producer({"transactional.id": harness.input})
+    producer.init_transactions()
+
+    def has_empty_control_batch():
+        harness.send({"key": b"key", "value": b"last"})
+        time.sleep(0.3)
+        headers = asyncio.run(batch_headers(harness.settings["broker"], harness.input))
+        return any(one.attributes & CONTROL and not one.records for one in headers)
+
+    wait_for(has_empty_control_batch)
+    harness.start_worker()
+    harness.wait_for_commit(harness.read(harness.input)[-1].offset() + 1)
+    assert set(values(harness.read(harness.output))) == {b"LAST"}
+
+
+async def batch_headers(broker, topic):
+    client = AIOKafkaClient(bootstrap_servers=broker)
+    await client.bootstrap()
+    request = FetchRequest(0, 1, 2**20, 0, [(topic, [(0, 0, 2**20)])])
+    batches = (await client.send(client.get_random_node(), request)).topics[0][1][0][-1]
+    await client.close()
+    headers = []
+    while batches:
+        headers.append(BatchHeader.of(batches))
+        batches = batches[12 + headers[-1].length :]
+    return headers
 
 
 @pytest.mark.skipif(not shutil.which("kcat"), reason="needs kcat, which sends any header name")

@@ -1,31 +1,26 @@
 """Reads the dead letters that have not been replayed, and puts them back on the input topic."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager
-from dataclasses import replace
 
 from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
 from aiokafka.errors import KafkaError
 
+from stream_norm.errors import BadInputError
 from stream_norm.kafka_settings import KafkaSettings
+from stream_norm.service.clients.letters import Letter
 from stream_norm.service.clients.publisher import start_producer, stop_producer
 from stream_norm.service.errors import BrokerError
-from stream_norm.service.kafka import messages
 from stream_norm.service.kafka.cluster import connection_options, ensure_topics
-from stream_norm.service.kafka.patches import patch_aiokafka
-from stream_norm.service.kafka.reader import open_reader
+from stream_norm.service.kafka.messages import ORIGINAL_BYTES
+from stream_norm.service.kafka.reader import open_reader, read_at
 from stream_norm.service.kafka.sender import Sender
 
 # aiokafka would otherwise wait for ever for a broker that has gone.
 _PATIENCE_SECONDS = 60
-_OWN_HEADERS = [
-    messages.SOURCE_TOPIC,
-    messages.SOURCE_PARTITION,
-    messages.SOURCE_OFFSET,
-    messages.SOURCE_ITEM,
-    messages.ERROR,
-]
+
+PassOver = Callable[[ConsumerRecord, str], None]
 
 
 async def list_letters(
@@ -37,61 +32,54 @@ async def list_letters(
                 show(letter)
 
 
-async def replay_letters(
-    settings: KafkaSettings, pass_over: Callable[[ConsumerRecord, str], None], *, everything: bool
-) -> int:
+async def replay_letters(settings: KafkaSettings, pass_over: PassOver, *, everything: bool) -> int:
     """Return how many were put back. Those that fail again come after the end that is read to."""
-    patch_aiokafka()
     await ensure_topics(settings, [settings.input_topic], create=False)
     replayed = 0
     async with _open(settings, everything) as (consumer, ends):
         producer = await start_producer(settings)
         try:
-            sender = Sender(producer, settings.max_message_bytes)
-            async for letters in _read(consumer, ends):
-                last = letters[-1]
-                async with asyncio.timeout(_PATIENCE_SECONDS):
-                    replayed += await _put_back(letters, sender, settings.input_topic, pass_over)
-                    done = {TopicPartition(last.topic, last.partition): last.offset + 1}
-                    await consumer.commit(done)
+            async for records in _read(consumer, ends):
+                for group in _in_groups(records):
+                    last = group[-1]
+                    async with asyncio.timeout(_PATIENCE_SECONDS):
+                        replayed += await _put_back(group, Sender(producer), settings, pass_over)
+                        done = {TopicPartition(last.topic, last.partition): last.offset + 1}
+                        await consumer.commit(done)
         finally:
             await stop_producer(producer)
     return replayed
 
 
+def _in_groups(records: list[ConsumerRecord]) -> Iterator[list[ConsumerRecord]]:
+    """A shortened letter ends its group, since the original may be thousands of times as large."""
+    group = []
+    for record in records:
+        group.append(record)
+        if record is records[-1] or ORIGINAL_BYTES in dict(record.headers):
+            yield group
+            group = []
+
+
 async def _put_back(
-    letters: list[ConsumerRecord],
-    sender: Sender,
-    topic: str,
-    pass_over: Callable[[ConsumerRecord, str], None],
+    records: list[ConsumerRecord], sender: Sender, settings: KafkaSettings, pass_over: PassOver
 ) -> int:
-    originals: list[messages.Message] = []
-    for letter in letters:
-        if obstacle := _obstacle(letter, topic):
-            pass_over(letter, obstacle)
-            continue
-        # The sender then picks the partition that the record came from.
-        partition = int(dict(letter.headers)[messages.SOURCE_PARTITION])
-        source = replace(letter, topic=topic, partition=partition)
-        headers = list(letter.headers[: -len(_OWN_HEADERS)])
-        originals.append((source, letter.timestamp, letter.key, letter.value, headers))
+    topic, originals = settings.input_topic, []
+    for record in records:
+        try:
+            letter = Letter.read(record, topic)
+            if letter.is_shortened:
+                found = await read_at(settings, topic, [(letter.partition, letter.offset)])
+                letter = letter.restored(found[0] if found else None)
+        except BadInputError as obstacle:
+            pass_over(record, str(obstacle))
+        else:
+            originals.append(letter.as_input(topic))
     refused = await sender.send(topic, originals)
-    by_offset = {letter.offset: letter for letter in letters}
+    by_offset = {record.offset: record for record in records}
     for (source, *_), cause in refused:
         pass_over(by_offset[source.offset], f"{topic} refuses it: {cause}")
     return len(originals) - len(refused)
-
-
-def _obstacle(letter: ConsumerRecord, topic: str) -> str | None:
-    names, headers = [name for name, _ in letter.headers], dict(letter.headers)
-    if names[-1:] == [messages.ORIGINAL_BYTES]:
-        return "it was shortened; its source headers locate the original"
-    partition = headers.get(messages.SOURCE_PARTITION) or b""
-    if names[-len(_OWN_HEADERS) :] != _OWN_HEADERS or not partition.isdigit():
-        return "no worker wrote it"
-    if headers[messages.SOURCE_TOPIC] != topic.encode():
-        return f"it did not come from {topic}"
-    return None
 
 
 @asynccontextmanager

@@ -22,6 +22,7 @@ _POLL_SECONDS = 0.1
 # The user's own values of these are meant for a real cluster.
 _DEMO_SETTINGS = {
     **dict.fromkeys(SASL_SETTINGS + SSL_SETTINGS, ""),
+    "delivery": "at_least_once",
     "security_protocol": "PLAINTEXT",
     "web_enabled": False,
     "log_format": "text",

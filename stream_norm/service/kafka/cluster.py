@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic
@@ -15,6 +15,7 @@ from aiokafka.errors import (
 
 from stream_norm.kafka_settings import KafkaSettings
 from stream_norm.service.errors import BrokerUnreachableError, MissingTopicError
+from stream_norm.service.hooks.patches import patch_aiokafka
 from stream_norm.service.kafka.security import check_access, security_options
 
 _FIRST_RETRY_SECONDS = 0.5
@@ -24,14 +25,22 @@ _REQUEST_TIMEOUT_MS = 10_000
 _TOPIC_CHECKS = 10
 _TOPIC_CHECK_SECONDS = 0.3
 _BROKER_DEFAULT = -1
+_METADATA_MAX_AGE_MS = 30_000
+_NO_SUCH_REQUEST = "the broker takes no requests to create topics"
 
 logger = logging.getLogger(__name__)
 
 
 def connection_options(settings: KafkaSettings) -> dict[str, Any]:
-    """The arguments that every aiokafka client shares."""
-    identity = {"bootstrap_servers": settings.broker_addresses, "client_id": "stream-norm"}
-    return identity | security_options(settings)
+    """The arguments that every aiokafka client shares. aiokafka is mended from then on."""
+    patch_aiokafka()
+    return {
+        "bootstrap_servers": settings.broker_addresses,
+        "client_id": "stream-norm",
+        "connections_max_idle_ms": int(settings.idle_timeout * 1000),
+        "metadata_max_age_ms": _METADATA_MAX_AGE_MS,
+        **security_options(settings),
+    }
 
 
 async def wait_for_topics(settings: KafkaSettings, topics: list[str]) -> None:
@@ -52,9 +61,9 @@ async def ensure_topics(
     *,
     create: bool = True,
     partitions: int | None = None,
-    config: Mapping[str, str] | None = None,
+    configs: Sequence[Mapping[str, str]] = ({},),
 ) -> None:
-    """Create the topics that are missing, or raise an error that names them."""
+    """Create those that are missing, with the first config that the cluster takes, or raise."""
     admin = AIOKafkaAdminClient(
         **connection_options(settings), request_timeout_ms=_REQUEST_TIMEOUT_MS
     )
@@ -65,9 +74,14 @@ async def ensure_topics(
         if missing and not create:
             raise MissingTopicError(f"there is no topic {', '.join(missing)} at {settings.broker}")
         if missing:
-            refusals = await _create(
-                admin, missing, partitions or settings.topic_partitions, config or {}
-            )
+            count = partitions or settings.topic_partitions
+            refusals = dict.fromkeys(missing, "")
+            for config in configs:
+                if refusals:
+                    refusals = await _create(admin, list(refusals), count, config)
+            # Waiting might bring the topic about, without its config.
+            if any(configs) and set(refusals.values()) - {_NO_SUCH_REQUEST}:
+                raise _could_not_create(refusals)
             await _wait_until_visible(admin, missing, refusals)
     except (KafkaError, OSError) as error:
         await check_access(settings)
@@ -88,7 +102,7 @@ async def _create(
         response = await admin.create_topics(wanted)
     # aiokafka raises AttributeError when the cluster names no controller, as the embedded one does.
     except (IncompatibleBrokerVersion, AttributeError):
-        return dict.fromkeys(topics, "the broker takes no requests to create topics")
+        return dict.fromkeys(topics, _NO_SUCH_REQUEST)
     refusals = {}
     for topic, code, detail in response.topic_errors:
         if not code:
@@ -110,10 +124,13 @@ async def _wait_until_visible(
         if not missing:
             return
         await asyncio.sleep(_TOPIC_CHECK_SECONDS)
-    named = ", ".join(
-        f"{topic} ({refusals.get(topic) or for_code(code).message})"
-        for topic, code in missing.items()
+    raise _could_not_create(
+        {topic: refusals.get(topic) or for_code(code).message for topic, code in missing.items()}
     )
-    raise MissingTopicError(
+
+
+def _could_not_create(causes: dict[str, str]) -> MissingTopicError:
+    named = ", ".join(f"{topic} ({cause})" for topic, cause in causes.items())
+    return MissingTopicError(
         f"these topics are missing and could not be created: {named}; create them"
     )

@@ -1,14 +1,18 @@
 """Reads a topic without joining a group."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+import asyncio
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager, suppress
 
-from aiokafka import AIOKafkaConsumer, ConsumerRecord
-from aiokafka.errors import KafkaError
+from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, ConsumerRecord, TopicPartition
+from aiokafka.errors import KafkaError, OffsetOutOfRangeError
 
 from stream_norm.kafka_settings import KafkaSettings
 from stream_norm.service.errors import BrokerError
+from stream_norm.service.hooks.topic_ids import describe_topic
 from stream_norm.service.kafka.cluster import connection_options, ensure_topics
+
+_CLOSE_SECONDS = 1
 
 
 @asynccontextmanager
@@ -41,3 +45,43 @@ async def read_all(settings: KafkaSettings, topic: str) -> list[ConsumerRecord]:
             while await consumer.position(partition) < end:
                 records += (await consumer.getmany(partition, timeout_ms=100)).get(partition, [])
     return records
+
+
+async def read_at(
+    settings: KafkaSettings, topic: str, places: Collection[tuple[int, int]]
+) -> list[ConsumerRecord]:
+    """The records at these partitions and offsets, but for those that are gone."""
+    found = []
+    consumer = AIOKafkaConsumer(
+        **connection_options(settings), auto_offset_reset="none", fetch_max_wait_ms=10
+    )
+    try:
+        await consumer.start()
+        existing = (await describe_topic(consumer, topic)).partitions
+        for number in {partition for partition, _ in places} & existing:
+            offsets = {offset for partition, offset in places if partition == number}
+            with suppress(OffsetOutOfRangeError):
+                found += await _read_partition(consumer, TopicPartition(topic, number), offsets)
+    finally:
+        await stop_client(consumer)
+    return found
+
+
+async def stop_client(client: AIOKafkaConsumer | AIOKafkaProducer) -> None:
+    """With the broker gone, aiokafka's stop may hang, or let a cancellation of its own out."""
+    stopping = asyncio.ensure_future(client.stop())
+    await asyncio.wait([stopping], timeout=_CLOSE_SECONDS)
+    stopping.cancel()
+
+
+async def _read_partition(
+    consumer: AIOKafkaConsumer, partition: TopicPartition, offsets: set[int]
+) -> list[ConsumerRecord]:
+    found = []
+    consumer.assign([partition])
+    consumer.seek(partition, min(offsets))
+    end = min(max(offsets) + 1, (await consumer.end_offsets([partition]))[partition])
+    while await consumer.position(partition) < end:
+        records = (await consumer.getmany(timeout_ms=100)).get(partition, [])
+        found += [record for record in records if record.offset in offsets]
+    return found

@@ -2,6 +2,8 @@
 
 import asyncio
 import ssl
+from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 from aiokafka.conn import collect_hosts, create_conn
@@ -15,6 +17,12 @@ from aiokafka.errors import (
 from stream_norm.errors import SettingsError
 from stream_norm.kafka_settings import KafkaSettings
 from stream_norm.service.errors import AccessError, BrokerUnreachableError
+from stream_norm.service.kafka.tokens import (
+    ClientCredentials,
+    ProvidedTokens,
+    TokenError,
+    TokenRefusedError,
+)
 
 _CONNECT_TIMEOUT_MS = 5000
 
@@ -25,8 +33,11 @@ def security_options(settings: KafkaSettings) -> dict[str, Any]:
         options["ssl_context"] = _tls_context(settings)
     if "SASL" in settings.security_protocol:
         options["sasl_mechanism"] = settings.sasl_mechanism
-        options["sasl_plain_username"] = settings.sasl_username
-        options["sasl_plain_password"] = _password(settings)
+        if settings.sasl_mechanism == "OAUTHBEARER":
+            options["sasl_oauth_token_provider"] = _tokens(settings)
+        else:
+            options["sasl_plain_username"] = settings.sasl_username
+            options["sasl_plain_password"] = _password(settings)
     return options
 
 
@@ -39,6 +50,9 @@ async def check_access(settings: KafkaSettings) -> None:
     if None in outcomes:
         return
     for address, error in zip(settings.broker_addresses, outcomes, strict=True):
+        if isinstance(error, TokenError):
+            kind = AccessError if isinstance(error, TokenRefusedError) else BrokerUnreachableError
+            raise kind(error.args[0]) from error
         if cause := _refusal(error, settings):
             raise AccessError(f"the broker at {address} {cause}") from error
     for address, error in zip(settings.broker_addresses, outcomes, strict=True):
@@ -68,6 +82,8 @@ def _refusal(error: Exception | None, settings: KafkaSettings) -> str | None:
                 f"has a certificate that is not trusted ({error.verify_message}); "
                 "check ssl_ca_file and the host name"
             )
+        case SaslAuthenticationFailed() if settings.sasl_mechanism == "OAUTHBEARER":
+            return f"refuses the token ({error.args[0]}); check sasl_scope and sasl_extensions"
         case SaslAuthenticationFailed():
             return f"refuses this sasl_username and password under {settings.sasl_mechanism}"
         case UnsupportedSaslMechanismError():
@@ -77,13 +93,50 @@ def _refusal(error: Exception | None, settings: KafkaSettings) -> str | None:
     return None
 
 
-def _tls_context(settings: KafkaSettings) -> ssl.SSLContext:
+def _tokens(settings: KafkaSettings) -> ProvidedTokens | ClientCredentials:
+    if settings.sasl_token_provider:
+        return _provided_tokens(settings.sasl_token_provider, settings.sasl_extensions)
+    assert settings.sasl_token_url and settings.sasl_username
+    return _client_credentials(
+        settings.sasl_token_url,
+        (settings.sasl_username, _password(settings)),
+        settings.sasl_scope,
+        settings.ssl_ca_file,
+        settings.sasl_extensions,
+    )
+
+
+# These two are cached so that all the clients of a process share a token.
+@lru_cache(maxsize=1)
+def _provided_tokens(name: str, extensions: str | None) -> ProvidedTokens:
+    return ProvidedTokens(name, _pairs(extensions))
+
+
+@lru_cache(maxsize=1)
+def _client_credentials(
+    url: str, client: tuple[str, str], scope: str | None, ca: Path | None, extensions: str | None
+) -> ClientCredentials:
+    # The OAuth server often has a public certificate where the brokers have a private one.
+    context = _trusting(ca)
+    context.load_default_certs()
+    return ClientCredentials(url, client, scope, context, _pairs(extensions))
+
+
+def _pairs(extensions: str | None) -> dict[str, str]:
+    return dict(pair.strip().split("=", 1) for pair in (extensions or "").split(",") if pair)
+
+
+def _trusting(ca_file: Path | None) -> ssl.SSLContext:
     try:
-        context = ssl.create_default_context(cafile=settings.ssl_ca_file)
+        return ssl.create_default_context(cafile=ca_file)
     except OSError as error:
         raise SettingsError(
-            f"ssl_ca_file {settings.ssl_ca_file} is no readable PEM certificate: {error}"
+            f"ssl_ca_file {ca_file} is no readable PEM certificate: {error}"
         ) from error
+
+
+def _tls_context(settings: KafkaSettings) -> ssl.SSLContext:
+    context = _trusting(settings.ssl_ca_file)
     if settings.ssl_cert_file:
         secret = settings.ssl_key_password
         try:

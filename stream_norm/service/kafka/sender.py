@@ -1,22 +1,26 @@
 """Writes messages in order, a whole batch at a time, and waits for the acknowledgements."""
 
+import asyncio
 from collections import defaultdict
 from dataclasses import dataclass
 
-from aiokafka import AIOKafkaProducer, TopicPartition
-from aiokafka.errors import InvalidTimestampError, MessageSizeTooLargeError, RecordListTooLargeError
+from aiokafka import TopicPartition, errors
 from aiokafka.partitioner import murmur2
 from aiokafka.producer.message_accumulator import BatchBuilder
 
+from stream_norm.service.hooks.error_codes import InvalidRecordError, UnsupportedCompressionError
+from stream_norm.service.hooks.packing import fitted
+from stream_norm.service.hooks.producer import Producer
 from stream_norm.service.kafka.messages import Message
-from stream_norm.service.kafka.patches import InvalidRecordError, reuse_sequence_numbers
 
 # The broker has written nothing, and would answer the same again: some message is at fault.
 _REFUSALS = (
     InvalidRecordError,
-    InvalidTimestampError,
-    MessageSizeTooLargeError,
-    RecordListTooLargeError,
+    UnsupportedCompressionError,
+    errors.InvalidTimestampError,
+    errors.MessageSizeTooLargeError,
+    errors.RecordListTooLargeError,
+    errors.UnsupportedForMessageFormatError,
 )
 
 
@@ -44,9 +48,8 @@ class _Backlog:
 
 
 class Sender:
-    def __init__(self, producer: AIOKafkaProducer, max_message_bytes: int) -> None:
+    def __init__(self, producer: Producer) -> None:
         self._producer = producer
-        self._max_message_bytes = max_message_bytes
 
     async def send(self, topic: str, messages: list[Message]) -> list[tuple[Message, str]]:
         """Return the messages that the topic cannot take, with the cause. The rest are written."""
@@ -76,23 +79,28 @@ class Sender:
     async def _send_one_batch_each(self, backlogs: list[_Backlog]) -> list[tuple[Message, str]]:
         refused = []
         in_flight = []
+        acknowledgements = []
         for backlog in backlogs:
-            batch = self._producer.create_batch()
-            backlog.fill(batch)
-            count = batch.record_count()
-            if batch.size() > self._max_message_bytes:
-                cause = f"{batch.size()} bytes is over max_message_bytes"
+            plain = self._producer.create_batch()
+            backlog.fill(plain)
+            count = plain.record_count()
+            if (batch := fitted(plain, self._producer.most_bytes)) is None:
+                cause = f"{plain.size()} bytes is over max_message_bytes, even compressed"
                 refused += backlog.refuse(count, cause)
                 continue
-            topic, partition = backlog.target
-            acknowledgement = await self._producer.send_batch(batch, topic, partition=partition)
-            in_flight.append((backlog, count, acknowledgement))
-        for backlog, count, acknowledgement in in_flight:
-            try:
-                await acknowledgement
-            except _REFUSALS as error:
-                reuse_sequence_numbers(self._producer, backlog.target, count)
-                refused += backlog.refuse(count, error.message)
+            topic, index = backlog.target
+            acknowledgements.append(await self._producer.send_batch(batch, topic, partition=index))
+            in_flight.append((backlog, count))
+        outcomes = await asyncio.gather(*acknowledgements, return_exceptions=True)
+        for (backlog, count), outcome in zip(in_flight, outcomes, strict=True):
+            if isinstance(outcome, errors.LeaderNotAvailableError):
+                # aiokafka has tired of an outage. Sent again as it was, no batch is written twice.
+                self._producer.reuse_sequence_numbers(backlog.target, count)
+            elif isinstance(outcome, _REFUSALS):
+                self._producer.reuse_sequence_numbers(backlog.target, count)
+                refused += backlog.refuse(count, outcome.message)
+            elif isinstance(outcome, BaseException):
+                raise outcome
             else:
                 backlog.accept(count)
         return refused

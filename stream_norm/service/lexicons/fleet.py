@@ -5,6 +5,7 @@ import logging
 import tempfile
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 from typing import TypeVar
 
@@ -58,8 +59,11 @@ def roll_back(settings: Settings, lang: str) -> tuple[str, str | None]:
         releases = topic.state.releases().get(lang)
         if not releases:
             raise LexiconError(f"{topic.name} holds no pack for {lang}, so none can be rolled back")
-        await clear_away(topic, releases[0])
-        return releases[0].version, releases[1].version if len(releases) > 1 else None
+        newest = releases[0].version
+        # Publishers that ran side by side may each have left a release of it.
+        withdrawn = list(takewhile(lambda release: release.version == newest, releases))
+        await clear_away(topic, withdrawn)
+        return newest, next((release.version for release in releases[len(withdrawn) :]), None)
 
     return _on_topic(settings, withdraw, create=False)
 
@@ -73,7 +77,7 @@ def set_overrides(settings: Settings, lang: str, pairs: Mapping[str, str]) -> di
     if keys := unmatchable(overrides, pack):
         raise OverrideError(f"{keys[0]!r} {NEVER_MATCHES}")
     writes = [Override(lang=lang, noisy=key, standard=to).write() for key, to in overrides.items()]
-    _on_topic(settings, lambda topic: topic.write(writes), create=True)
+    _on_topic(settings, lambda topic: topic.write_together(writes), create=True)
     return overrides
 
 
@@ -83,7 +87,7 @@ def unset_overrides(settings: Settings, lang: str, words: list[str]) -> None:
         keys = [word_key(tidy(word)) for word in words]
         if absent := [key for key in keys if key not in present]:
             raise LexiconError(f"{topic.name} holds no override of {absent[0]!r} for {lang}")
-        await topic.write(present[key].delete() for key in keys)
+        await topic.write_together([present[key].delete() for key in keys])
 
     _on_topic(settings, delete, create=False)
 

@@ -9,6 +9,8 @@ from pydantic import BaseModel, Field
 FORMAT: Final = 1
 # Everything but chunks goes here, so that all readers see one order.
 CONTROL_PARTITION: Final = 0
+# A header: the change that this message belongs to has more.
+MORE: Final = "more"
 
 
 class Write(NamedTuple):

@@ -17,6 +17,29 @@ class PublishedLexicons:
     # What was passed over and why, by its key in the topic.
     problems: dict[str, str] = field(default_factory=dict)
 
+    def over(self, older: "PublishedLexicons") -> "PublishedLexicons":
+        """These, and whatever of `older` they do not replace."""
+        overrides = {
+            lang: older.overrides.get(lang, {}) | self.overrides.get(lang, {})
+            for lang in older.overrides | self.overrides
+        }
+        return PublishedLexicons(older.packs | self.packs, overrides, self.problems)
+
+    def without(self, newer: "PublishedLexicons") -> "PublishedLexicons":
+        """What of these `newer` does not replace."""
+        packs = {lang: pack for lang, pack in self.packs.items() if lang not in newer.packs}
+        overrides = {}
+        for lang, pairs in self.overrides.items():
+            replaced = newer.overrides.get(lang, {})
+            if left := {noisy: to for noisy, to in pairs.items() if noisy not in replaced}:
+                overrides[lang] = left
+        return PublishedLexicons(packs, overrides)
+
+    def describe(self) -> str:
+        """Empty if there is nothing."""
+        counts = [f"{lang} overrides ({len(pairs)})" for lang, pairs in self.overrides.items()]
+        return ", ".join([*(pack.version for pack in self.packs.values()), *counts])
+
 
 async def read_published(
     topic: LexiconTopic, before: PublishedLexicons, loader: Executor

@@ -4,7 +4,9 @@ import asyncio
 import tempfile
 import time
 import uuid
+from collections.abc import Sequence
 from hashlib import sha256
+from itertools import groupby
 from pathlib import Path
 from typing import Final
 
@@ -72,14 +74,16 @@ def load_release(release: Release, content: bytes, folder: Path | None = None) -
     return pack
 
 
-async def clear_away(topic: LexiconTopic, withdrawn: Release | None = None) -> None:
-    """Delete `withdrawn`, the oldest releases, and the chunks that no release needs."""
+async def clear_away(topic: LexiconTopic, withdrawn: Sequence[Release] = ()) -> None:
+    """Delete `withdrawn`, repeated and old releases, and the chunks that no release needs."""
     await topic.catch_up()
     state = topic.state
-    dropped = [old for releases in state.releases().values() for old in releases[KEPT_RELEASES:]]
-    dropped += [withdrawn] if withdrawn else []
-    if dropped:
-        await topic.write(release.delete() for release in dropped)
+    dropped = list(withdrawn)
+    for releases in state.releases().values():
+        runs = groupby(releases, key=lambda release: release.version)
+        kept = [next(run) for _, run in runs][:KEPT_RELEASES]
+        dropped += [one for one in releases if one not in kept and one not in withdrawn]
+    await topic.write_together([release.delete() for release in dropped])
     dropped_keys = {release.key for release in dropped}
     for entry in state.all(Upload):
         key = release_key(entry.id)

@@ -1,7 +1,7 @@
 """Keeps a worker's normalizers in step with the lexicon folder and the lexicon topic.
 
-Loading happens in a thread. The swap happens on the event loop, which normalizes each fetch
-without yielding, so one version serves a whole fetch.
+Loading happens in a thread. The swap happens on the event loop, which normalizes each step
+without yielding, so one version serves a whole step.
 """
 
 import asyncio
@@ -17,7 +17,7 @@ from stream_norm.normalizer import Normalizer
 from stream_norm.overrides.entries import lexicon_version
 from stream_norm.pipeline.local_lexicons import warn_of_idle_overrides
 from stream_norm.pipeline.normalizers import Normalizers, make_normalizer
-from stream_norm.service.errors import BrokerError, MissingTopicError
+from stream_norm.service.errors import BrokerError, BrokerUnreachableError, MissingTopicError
 from stream_norm.service.lexicons.folder import LocalLexicons, read_folder
 from stream_norm.service.lexicons.presence import Presence
 from stream_norm.service.lexicons.published import PublishedLexicons, read_published
@@ -25,7 +25,7 @@ from stream_norm.service.lexicons.topic import LexiconTopic, open_topic
 from stream_norm.settings import Settings
 
 _RETRY_SECONDS: Final = 1.0
-# A topic that was made anew, or a deletion compacted away unseen, shows only from the start.
+# A deletion that was compacted away unseen shows only from the start.
 _REREAD_SECONDS: Final = 300
 _LEAVE_SECONDS: Final = 1.0
 
@@ -40,6 +40,9 @@ class Reloader:
         self._serving: dict[str, Normalizer] = {}
         self._local = LocalLexicons({}, [])
         self._published = PublishedLexicons()
+        # From a topic that has since been deleted. They serve until the new one replaces them.
+        self._orphans = PublishedLexicons()
+        self._last_topic: LexiconTopic | None = None
         self._presence = Presence(settings.group)
         # One thread, so that each pack reuses the memory that the last one gave back.
         self._loader = ThreadPoolExecutor(1, "lexicons")
@@ -91,35 +94,60 @@ class Reloader:
         logger.info("SIGHUP: read %s", folder or "no lexicon folder, since lexicon_dir is not set")
 
     async def _follow_topic(self) -> None:
-        missing = False
+        refused = False
         last_failure = ""
         while True:
+            opened = False
             try:
-                async with open_topic(self._settings, create=not missing) as topic:
-                    missing, last_failure = False, ""
+                async with open_topic(self._settings, create=not refused) as topic:
+                    opened, refused, last_failure = True, False, ""
+                    await self._adopt(topic)
                     await self._follow(topic)
             except MissingTopicError as error:
-                if not missing:
-                    logger.warning("Serving without the lexicon topic until it exists: %s", error)
-                missing = True
-                self._caught_up.set()
+                if not opened:
+                    if not refused:
+                        logger.warning("Serving without the lexicon topic: %s", error)
+                    refused = True
+                    self._caught_up.set()
+            except BrokerUnreachableError as error:
+                if not last_failure:
+                    logger.warning("Waiting for the lexicon topic: %s", error)
+                last_failure = "an outage"
             except Exception as error:
                 if str(error) != last_failure:
                     self._report(f"cannot follow the lexicon topic, and will try again: {error}")
                 last_failure = str(error)
             await asyncio.sleep(_RETRY_SECONDS)
 
+    async def _adopt(self, topic: LexiconTopic) -> None:
+        last, self._last_topic = self._last_topic, topic
+        is_new = last is None or not topic.continues(last)
+        if is_new:
+            self._orphans = self._published.over(self._orphans)
+        await self._take(topic)
+        if is_new:
+            for problem in self._orphan_problems():
+                self._report(problem)
+            await topic.warn_unless_compacted()
+
+    def _orphan_problems(self) -> list[str]:
+        kept, name = self._orphans.describe(), self._settings.lexicon_topic
+        advice = "publish them again, since a worker that starts will lack them"
+        return (
+            [f"{name} was deleted, and this worker still serves {kept}; {advice}"] if kept else []
+        )
+
     async def _follow(self, topic: LexiconTopic) -> None:
         reread_at = time.monotonic() + _REREAD_SECONDS
-        changed = True
+        self._caught_up.set()
         try:
             while time.monotonic() < reread_at:
-                if changed:
-                    await self._take(topic)
-                self._caught_up.set()
                 problems = [*self._local.problems, *self._published.problems.values()]
-                await self._presence.report(topic, self.versions, problems)
-                changed = await topic.poll()
+                await self._presence.report(
+                    topic, self.versions, problems + self._orphan_problems()
+                )
+                if await topic.poll():
+                    await self._take(topic)
         except asyncio.CancelledError:
             with suppress(BrokerError, TimeoutError):
                 await asyncio.wait_for(self._presence.leave(topic), _LEAVE_SECONDS)
@@ -128,6 +156,7 @@ class Reloader:
     async def _take(self, topic: LexiconTopic) -> None:
         known = self._published.problems
         self._published = await read_published(topic, self._published, self._loader)
+        self._orphans = self._orphans.without(self._published)
         await self._swap()
         for key, problem in self._published.problems.items():
             if known.get(key) != problem:
@@ -135,7 +164,8 @@ class Reloader:
 
     async def _swap(self) -> None:
         async with self._swapping:
-            building = self._loader.submit(self._build, self._local, self._published)
+            published = self._published.over(self._orphans)
+            building = self._loader.submit(self._build, self._local, published)
             self._serve(await asyncio.wrap_future(building))
 
     def _build(self, local: LocalLexicons, published: PublishedLexicons) -> dict[str, Normalizer]:

@@ -8,13 +8,24 @@ logger = logging.getLogger(__name__)
 
 @dataclass
 class Counts:
-    """What the broker has acknowledged since the worker started."""
+    """What has been delivered since the worker started, and what has gone wrong."""
 
     posts: int = 0
     tombstones: int = 0
     skips: int = 0
     dead_letters: int = 0
+    missed: int = 0
+    rewinds: int = 0
     _last_report: str = field(default="", repr=False)
+
+    def add(self, written: "Counts") -> None:
+        self.posts += written.posts
+        self.tombstones += written.tombstones
+        self.skips += written.skips
+        self.dead_letters += written.dead_letters
+
+    def add_missed(self, count: int) -> None:
+        self.missed += count
 
     def report(self) -> None:
         """Log the totals, if they have changed."""

@@ -21,7 +21,7 @@ class Health:
         self._silent_at = clock()
 
     def note_progress(self) -> None:
-        """The last fetch, empty or not, is done with."""
+        """A step has been delivered, or a fetch was empty."""
         self._progress_at = self._clock()
 
     def note_lag(self, lag: dict[int, int]) -> None:

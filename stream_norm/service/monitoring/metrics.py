@@ -38,9 +38,12 @@ class Metrics(Collector):
     @contextmanager
     def timing(self, partitions: Iterable[list[ConsumerRecord]]) -> Iterator[None]:
         """Time the delivery of a fetch."""
-        with self._delivery.time():
-            yield
-        stamps = [records[0].timestamp for records in partitions if (records[0].timestamp or 0) > 0]
+        started = time.monotonic()
+        yield
+        firsts = [records[0] for records in partitions if records]
+        if firsts:
+            self._delivery.observe(time.monotonic() - started)
+        stamps = [record.timestamp for record in firsts if (record.timestamp or 0) > 0]
         if stamps:
             self._latency.observe(max(0, time.time() - min(stamps) / 1000))
 
@@ -51,6 +54,8 @@ class Metrics(Collector):
             ("tombstones", "Tombstones passed on", counts.tombstones),
             ("skips", "Events that held no post", counts.skips),
             ("dead_letters", "Dead letters acknowledged", counts.dead_letters),
+            ("missed_records", "Input records deleted before they were read", counts.missed),
+            ("rewinds", "Returns to the committed offsets after a failed write", counts.rewinds),
             ("reload_failures", "Lexicon changes not taken", reloader.failures if reloader else 0),
         ):
             yield CounterMetricFamily(_PREFIX + name, meaning, total)

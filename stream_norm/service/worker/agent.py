@@ -1,20 +1,23 @@
-"""The agent: normalize a fetch, deliver the output, and only then let its offsets be committed."""
+"""The agent: normalize a fetch in short steps, and deliver and commit each before the next."""
 
 from collections.abc import AsyncIterable
 
 from stream_norm.pipeline.pipeline import Pipeline
-from stream_norm.service.kafka.sender import Sender
+from stream_norm.service.hooks.fetch import Fetch
 from stream_norm.service.lexicons.reloader import Reloader
 from stream_norm.service.monitoring.monitor import Monitor
-from stream_norm.service.worker.faust_hooks import BatchApp, Fetch
-from stream_norm.service.worker.relay import Relay
+from stream_norm.service.worker.delivery import DELIVERIES
+from stream_norm.service.worker.steps import Stepper
+from stream_norm.service.worker.worker_app import WorkerApp
 from stream_norm.settings import Settings
 
 
 def create_app(
     settings: Settings, pipeline: Pipeline, reloader: Reloader | None = None
-) -> BatchApp:
+) -> WorkerApp:
     monitor = Monitor(settings, pipeline, reloader)
+    stepper = Stepper(pipeline, settings.dead_letter_topic)
+    delivery = DELIVERIES[settings.delivery](settings, monitor)
 
     async def preload() -> None:
         await monitor.start()
@@ -22,18 +25,23 @@ def create_app(
             reloader.start()
         pipeline.preload()
 
-    app = BatchApp(settings, monitor.health, preload, reloader.catch_up if reloader else None)
-    relay = Relay(settings, pipeline, monitor.counts)
+    async def connect() -> None:
+        await delivery.connect()
+        if reloader is not None:
+            await reloader.catch_up()
+
+    app = WorkerApp(settings, monitor, preload, connect)
 
     @app.agent(app.input_topic, name="stream_norm.normalize")
     async def normalize(fetches: AsyncIterable[Fetch]) -> None:
-        sender = Sender(app.kafka_producer, settings.max_message_bytes)
         async for fetch in fetches:
             with monitor.metrics.timing(fetch.by_partition.values()):
-                await relay.deliver(fetch.records, sender)
-            app.mark_delivered(fetch)
+                for step in stepper.steps(fetch):
+                    await delivery.deliver(step, app.fetches)
+            app.fetches.release()
 
     async def stop(*_: object, **__: object) -> None:
+        await delivery.stop()
         await monitor.stop()
         if reloader is not None:
             await reloader.stop()

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 from stream_norm.service.worker.signals import ignore_signals_under_faust
 
 if TYPE_CHECKING:
-    from stream_norm.service.worker.faust_hooks import BatchApp
+    from stream_norm.service.worker.worker_app import WorkerApp
 
 
-def _assemble() -> "BatchApp":
+def _assemble() -> "WorkerApp":
     from stream_norm.errors import SettingsError
     from stream_norm.pipeline.pipeline import Pipeline
     from stream_norm.service.lexicons.reloader import Reloader

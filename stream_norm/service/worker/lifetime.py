@@ -10,14 +10,12 @@ from typing import Any, Protocol, cast
 import faust
 
 from stream_norm.kafka_settings import KafkaSettings
+from stream_norm.service.hooks.faust_thread import FAUST_LOGGER
 from stream_norm.service.monitoring.logs import configure_logs
 from stream_norm.service.worker.signals import IGNORED_SIGNALS
 
 # Orchestrators commonly send SIGKILL 10 seconds after SIGTERM.
 STOP_SECONDS = 8.0
-
-# For subclasses of Faust's services, whose chatter would otherwise be logged as ours.
-FAUST_LOGGER = logging.getLogger("faust")
 
 logger = logging.getLogger(__name__)
 
