@@ -19,7 +19,7 @@ from stream_norm.files.formats import Format, format_of
 from stream_norm.files.lines import open_lines
 from stream_norm.files.norm_format import NormFormat
 from stream_norm.pipeline.pipeline import Pipeline
-from stream_norm.service.clients.publisher import Event
+from stream_norm.service.clients.publisher import Event, is_sendable
 from stream_norm.settings import Settings
 
 
@@ -54,8 +54,10 @@ def read_events(file: EventFile, settings: Settings) -> Iterator[tuple[list[Even
                     is_event = is_mixed and _is_json_object(entry.text)
                     fields = None if is_event else source.fields(entry)
                     value = _value(entry, fields, file, settings)
-                    if len(value) > settings.max_message_bytes:
-                        problems.append(f"line {entry.number}: longer than max_message_bytes")
+                    if not is_sendable(value, settings):
+                        problems.append(
+                            f"line {entry.number}: over max_message_bytes, even compressed"
+                        )
                     else:
                         events.append(Event(_key(value, pipeline), value))
             yield events, problems
