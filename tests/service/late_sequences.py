@@ -10,6 +10,8 @@ def start_sequences_late(records_left):
     real_init = TransactionManager.__init__
 
     def init(manager, *arguments):
+        # A later producer may be a new epoch of the first, which has to start at 0.
+        TransactionManager.__init__ = real_init
         real_init(manager, *arguments)
         manager._sequence_numbers = defaultdict(lambda: 2**31 - records_left)
 

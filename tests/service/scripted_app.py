@@ -8,6 +8,7 @@ While `leaderless` is there, the first output partition has no leader, and its b
 """
 
 import asyncio
+import ctypes
 import os
 import random
 import time
@@ -130,6 +131,10 @@ class ScriptedPipeline(Pipeline):
             case [b"slow", word]:
                 (FAULTS / "working").touch()
                 time.sleep(SLOW_SECONDS)
+                return word
+            case [b"hog", word]:
+                # Like compiled code, it keeps other threads from running.
+                ctypes.PyDLL(None).sleep(int(settings.session_timeout) + 1)
                 return word
             case _:
                 return item.upper()

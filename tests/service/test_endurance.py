@@ -79,6 +79,16 @@ def test_fetch_that_outlasts_a_rebalance_is_written_once(harness, delivery, reco
     assert places == list(range(40))
 
 
+def test_posts_that_each_outlast_the_session_are_committed_in_the_end(harness, delivery):
+    harness.send(*(b"hog:%d" % number + b" " * 6000 for number in range(2)))
+    worker = harness.start_worker()
+    harness.wait_for_commit(2)
+    numbers = wait_for(lambda: 1 in (found := harness.output_numbers()) and found)
+    most_copies = 1 if delivery == "exactly_once" else 2
+    assert {numbers.count(0), numbers.count(1)} <= set(range(1, most_copies + 1))
+    assert "raise session_timeout" in worker.log
+
+
 def test_error_of_the_coordinator_does_not_rewind_a_partition(harness):
     harness.send(*numbered(range(20)))
     worker = harness.start_worker()

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import pytest
 from aiokafka import TopicPartition
 
+from stream_norm.kafka_settings import KafkaSettings
 from stream_norm.service.hooks.fetch import Fetch, Member, Place
 from stream_norm.service.worker import steps
 from stream_norm.service.worker.steps import Stepper
@@ -30,7 +31,7 @@ def stepper(clock):
         clock.now += float(seconds)
         return b"x" * int(size)
 
-    return Stepper(SimpleNamespace(read=bytes.split, record=record), "dead")
+    return Stepper(SimpleNamespace(read=bytes.split, record=record), KafkaSettings())
 
 
 def fetch_of(*values, start=None, headers=()):

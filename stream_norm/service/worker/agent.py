@@ -16,7 +16,7 @@ def create_app(
     settings: Settings, pipeline: Pipeline, reloader: Reloader | None = None
 ) -> WorkerApp:
     monitor = Monitor(settings, pipeline, reloader)
-    stepper = Stepper(pipeline, settings.dead_letter_topic)
+    stepper = Stepper(pipeline, settings)
     delivery = DELIVERIES[settings.delivery](settings, monitor)
 
     async def preload() -> None:

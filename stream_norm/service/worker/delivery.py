@@ -109,6 +109,9 @@ class AtLeastOnce(Delivery[Producer]):
     ) -> Counts:
         written = await self._write(step, producer)
         consumer.commit_soon(step.fetch, step.reached)
+        # Slow work may leave the periodic commit no turn.
+        if step.is_overdue:
+            await consumer.commit()
         return written
 
     def _new_producer(self) -> Producer:

@@ -5,6 +5,7 @@ inside a page that alone is more than a step's work.
 """
 
 import logging
+import math
 import traceback
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -14,10 +15,12 @@ from aiokafka import ConsumerRecord, TopicPartition
 
 from stream_norm.errors import BadInputError
 from stream_norm.feeds.items import Item
+from stream_norm.kafka_settings import KafkaSettings
 from stream_norm.pipeline.pipeline import Pipeline
 from stream_norm.service.hooks.fetch import Fetch, Place
 from stream_norm.service.hooks.unpacking import CutValue
 from stream_norm.service.kafka.messages import REPLAY_ITEMS, Message, Source, selected_items
+from stream_norm.service.worker.slow_posts import SlowPosts
 
 # Six times the work of a full fetch of tweets.
 _STEP_SECONDS = 0.25
@@ -25,6 +28,9 @@ _MOST_STEP_BYTES = 4_000_000
 _LEAST_STEP_BYTES = 50_000
 # Well within a transaction's timeout. After a slower delivery, steps are made smaller.
 _SLOW_DELIVERY_SECONDS = 2
+# A shorter record cannot hold a slow post.
+_LONG_RECORD_BYTES = 5000
+_NOW = -math.inf
 
 logger = logging.getLogger(__name__)
 
@@ -53,11 +59,16 @@ class Step:
     # The offsets to commit once it is written.
     reached: dict[TopicPartition, Place] = field(default_factory=dict)
 
+    @property
+    def is_overdue(self) -> bool:
+        return monotonic() > self.deadline
+
 
 class Stepper:
-    def __init__(self, pipeline: Pipeline, dead_letter_topic: str) -> None:
+    def __init__(self, pipeline: Pipeline, settings: KafkaSettings) -> None:
         self._pipeline = pipeline
-        self._dead_letter_topic = dead_letter_topic
+        self._dead_letter_topic = settings.dead_letter_topic
+        self._slow_posts = SlowPosts(pipeline, settings.session_timeout)
         self._step_bytes = _MOST_STEP_BYTES
         self._logged_failures: set[type[Exception]] = set()
 
@@ -110,7 +121,10 @@ class Stepper:
                 return items, None
             step.skips += not items
             for item in items:
-                value = self._pipeline.record(item)
+                is_long = len(value) > _LONG_RECORD_BYTES
+                value = (
+                    self._output(record, 1, item, step) if is_long else self._pipeline.record(item)
+                )
                 step.outputs.append(step.source.output(record, value))
         except Exception as error:
             step.letters.append(step.source.dead_letter(record, self._cause(record, error)))
@@ -133,7 +147,7 @@ class Stepper:
             if selected is not None and number not in selected:
                 continue
             try:
-                value = self._pipeline.record(items[number - 1])
+                value = self._output(record, number, items[number - 1], step)
             except Exception as error:
                 part.problems[number] = self._cause(record, error)
             else:
@@ -141,10 +155,18 @@ class Stepper:
                 part.items_by_output[outputs] = number
                 outputs += 1
                 size += len(value)
-            if number < len(items) and (size > self._step_bytes or monotonic() > deadline):
+            is_full = size > self._step_bytes or monotonic() > deadline or step.deadline == _NOW
+            if is_full and number < len(items):
                 return Place(record.offset, number, outputs)
         step.room -= size + (len(record.value) if part.problems else 0)
         return Place(record.offset + 1)
+
+    def _output(self, record: ConsumerRecord, number: int, item: Item, step: Step) -> bytes:
+        value, was_remembered = self._slow_posts.output(record, number, item)
+        if was_remembered:
+            # It must be committed before the next slow post is begun.
+            step.deadline = _NOW
+        return value
 
     def _cause(self, record: ConsumerRecord, error: Exception) -> str:
         """Log the first bug of each type, without its message, which may quote the post."""
