@@ -37,9 +37,10 @@ test-kafka: $(ENVIRONMENT)/.installed-dev
 # A million posts under faults. DATA is a folder that holds raw/<lang>/*.txt.gz, a post a line.
 faults: $(ENVIRONMENT)/.installed-dev
 	$(if $(DATA),,$(error name the folder that holds the posts: make faults DATA=FOLDER))
-	$(BIN)/python -m tests.faults.run --data "$(DATA)" --posts 1000000 --rounds 5 $(FAULT_OPTIONS)
+	$(BIN)/python -m tests.faults.run --data "$(DATA)" --posts 1000000 --rounds 3 \
+		--outage 60 --slow-posts 50 $(FAULT_OPTIONS)
 
-# For example: make faults-short FAULT_OPTIONS="--seed 3 --commit-early"
+# For example: make faults-short FAULT_OPTIONS="--delivery exactly_once --without fencing"
 faults-short: $(ENVIRONMENT)/.installed-dev
 	$(BIN)/python -m tests.faults.run $(FAULT_OPTIONS)
 

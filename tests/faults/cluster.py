@@ -62,6 +62,8 @@ class Cluster(ExitStack):
             "controller.quorum.voters": ",".join(voters),
             "default.replication.factor": size,
             "offsets.topic.replication.factor": size,
+            "transaction.state.log.replication.factor": size,
+            "transaction.state.log.min.isr": min(size, 2),
             "min.insync.replicas": min(size, 2),
             "auto.create.topics.enable": "false",
             "broker.heartbeat.interval.ms": 500,
@@ -79,7 +81,8 @@ class Cluster(ExitStack):
         options = self.client_options | {"socket.timeout.ms": 1000 * _REQUEST_SECONDS}
         self._admin = AdminClient(options)
         # librdkafka's admin requests for offsets hang or abort when the coordinator dies.
-        self._observer = Consumer(options | {"group.id": GROUP, "enable.auto.commit": False})
+        options |= {"enable.auto.commit": False, "isolation.level": "read_uncommitted"}
+        self._observer = Consumer(options | {"group.id": GROUP})
 
     def _insist(self, request, what):
         """Repeat a request until the cluster, which may be recovering, carries it out."""
@@ -93,6 +96,7 @@ class Cluster(ExitStack):
         return wait_for(attempt, what)[0]
 
     def start(self):
+        """Also after every node has been stopped."""
         fetch_jars()
         with ThreadPoolExecutor() as pool:
             list(pool.map(self._start_node, self.nodes.values()))
@@ -116,6 +120,14 @@ class Cluster(ExitStack):
 
         self._insist(create, name)
         wait_for(lambda: len(self.leaders(name)) == partitions, name)
+
+    def delete_topic(self, name):
+        self._insist(lambda: _results(self._admin.delete_topics([name])), name)
+        wait_for(lambda: not self.leaders(name), f"the end of {name}")
+
+    def coordinator(self):
+        """The node that keeps the group's offsets. Their topic has one partition."""
+        return self.nodes[wait_for(lambda: max(self.leaders("__consumer_offsets")[0], 0), "a node")]
 
     def leaders(self, topic):
         found = self._metadata().topics.get(topic)

@@ -9,7 +9,7 @@ from http.client import HTTPException
 
 from stream_norm.service.clients.process import WorkerProcess
 from tests.faults.waiting import wait_for
-from tests.service.web_client import ask, web_address
+from tests.service.web_client import ask, metrics, web_address
 
 APPLICATION = "tests.faults.faulty_app"
 _CRASH = re.compile(r"Crashed reason=(\w+)|(No clean stop)|(Cannot start)")
@@ -59,14 +59,28 @@ class Crew:
         worker.process.send_signal(number)
 
     def pause(self, worker, seconds):
-        def resume():
-            worker.process.send_signal(signal.SIGCONT)
-            self._signalled.discard(worker)
-
         self.end(worker, signal.SIGSTOP)
-        timer = threading.Timer(seconds, resume)
+        timer = threading.Timer(seconds, self.resume, [worker])
         timer.daemon = True
         timer.start()
+
+    def resume(self, worker):
+        worker.process.send_signal(signal.SIGCONT)
+        self._signalled.discard(worker)
+
+    def halt_at(self, point):
+        """Have the first worker that comes to this point stop itself there, and return it."""
+        trigger = self._folder / point
+        trigger.touch()
+        taken = wait_for(lambda: next(self._folder.glob(f"{point}.*"), None), point)
+        taken.unlink()
+        [worker] = [one for one in self.running if taken.suffix == f".{one.process.pid}"]
+        self._signalled.add(worker)
+        return worker
+
+    def total(self, metric):
+        """Over the workers that are ready."""
+        return sum(metrics(web_address(worker))[metric] for worker in self.ready())
 
     def exits(self):
         """How many workers ended in each way."""

@@ -46,11 +46,12 @@ def strike(schedule, options, settings, cluster, traffic, chance):
 def run(options, folder):
     posts = real_posts(options.data, options.seed) if options.data else sample_posts(options.seed)
     enter_workplace(folder)
-    os.environ["COMMIT_EARLY"] = "1" if options.commit_early else ""
+    os.environ["BREAK"] = options.without or ""
     (folder / "lexicons/en").mkdir(parents=True)
     with Cluster(folder, 3) as cluster:
         cluster.start()
         own = {"broker": cluster.address, "session_timeout": 6, "lexicon_dir": folder / "lexicons"}
+        own["delivery"] = options.delivery
         settings = Settings(**own)
         # The counts differ, so the workers hash each key.
         cluster.create_topic(settings.input_topic, 6)
@@ -59,27 +60,27 @@ def run(options, folder):
             crew.ready()
             traffic = Traffic(cluster.client_options, settings.input_topic, posts)
             chance = random.Random(options.seed)
-            schedule = Faults(settings, cluster, crew, traffic, chance).schedule(options.rounds)
+            faults = Faults(options, settings, cluster, crew, traffic, chance)
+            schedule = faults.schedule(options.rounds)
             traffic.rate = options.posts / len(schedule) / SECONDS_A_FAULT
             try:
                 strike(schedule, options, settings, cluster, traffic, random.Random(options.seed))
             finally:
                 traffic.finish()
-            wait_for(
-                lambda: cluster.committed(settings.input_topic) >= traffic.sent, "the last commit"
-            )
-        audit = Audit(traffic.sent, traffic.bad)
+            wait_for(lambda: traffic.is_committed(cluster), "the last commit")
+        audit = Audit(traffic.sent, traffic.bad, may_repeat=options.delivery == "at_least_once")
         for message in read_topic(cluster, settings.output_topic):
             audit.take_output(message)
         for message in read_topic(cluster, settings.dead_letter_topic):
             audit.take_dead_letter(message)
-    print(f"\nSeed {options.seed}: {traffic.posts_sent:,} posts, {len(traffic.bad)} bad records")
+    posts = f"{traffic.sent - len(traffic.bad):,} posts, {len(traffic.bad)} bad records"
+    print(f"\nSeed {options.seed}, {options.delivery}: {posts}")
     print(f"{len(schedule)} faults: {listed(Counter(fault.__name__ for fault in schedule))}")
     print(f"Workers ended by: {listed(crew.exits())}")
     print(f"Lexicon versions in the output: {len(audit.lexicons)}")
     print(
         f"Lost: {audit.lost:,}; out of order: {audit.out_of_order:,}; "
-        f"wrong topic, key or id: {audit.wrong:,}; repeated: {audit.repeated:,}"
+        f"wrong topic, key, id or source: {audit.wrong:,}; repeated: {audit.repeated:,}"
     )
     return audit.passed
 
@@ -95,7 +96,14 @@ def main():
     parser.add_argument("--rounds", type=int, default=1, help="each has every kind of fault once")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument(
-        "--commit-early", action="store_true", help="break delivery, to see it fail"
+        "--delivery", choices=["at_least_once", "exactly_once"], default="at_least_once"
+    )
+    parser.add_argument("--outage", type=float, default=5, help="seconds without any broker")
+    parser.add_argument("--slow-posts", type=int, default=8, help="how many come at once")
+    parser.add_argument(
+        "--without",
+        choices=["commit-order", "fencing", "stable-offsets"],
+        help="take a safeguard away, to see the run fail",
     )
     options = parser.parse_args()
     if options.posts < 1 or options.rounds < 1:

@@ -17,7 +17,6 @@ from tests.faults.waiting import PATIENCE_SECONDS, RunError
 _SAMPLE_TEXTS = 1000
 # Posts for each turn of the sender even past its allowance, so that no fault finds it silent.
 _TRICKLE = 5
-_BURST = 2000
 
 
 def real_posts(data, seed):
@@ -49,14 +48,23 @@ class Traffic:
     def __init__(self, client_options, topic, posts):
         self.rate = self.allowed = self.posts_sent = self.sent = 0
         self.bad = set()
+        # How many records went to input topics that have since been deleted.
+        self.sent_before = 0
         self._topic, self._posts = topic, posts
         self._planted = deque()
         self._extra = 0
         self._failures = []
         options = {"enable.idempotence": True, "linger.ms": 20, "compression.type": "lz4"}
         options |= {"delivery.report.only.error": True, "queue.buffering.max.messages": 0}
-        self._producer = Producer(client_options | options, on_delivery=self._note_failure)
+        self._options = client_options | options | {"on_delivery": self._note_failure}
         self._closing = threading.Event()
+        self.start()
+
+    def start(self):
+        """Also after `finish`, on a new topic."""
+        self.sent_before = self.sent
+        self._producer = Producer(self._options)
+        self._closing.clear()
         self._sender = threading.Thread(target=self._send_steadily, daemon=True)
         self._sender.start()
 
@@ -64,14 +72,21 @@ class Traffic:
         """Put bad records between the next posts."""
         self._planted.extend(values)
 
-    def burst(self):
-        self._extra = _BURST
+    def plant_posts(self, texts):
+        """Put these English posts between the next ones."""
+        self._planted.extend(texts)
+
+    def burst(self, count):
+        self._extra = count
+
+    def is_committed(self, cluster):
+        return cluster.committed(self._topic) >= self.sent - self.sent_before
 
     def finish(self):
         self._closing.set()
         self._sender.join()
         while self._planted:
-            self._send_bad()
+            self._send_planted()
         if self._producer.flush(PATIENCE_SECONDS) or self._failures:
             raise RunError(f"the input was not all written: {self._failures[:1]}")
 
@@ -86,15 +101,22 @@ class Traffic:
             extra, self._extra = self._extra, 0
             for _ in range(max(due, _TRICKLE) + extra):
                 lang, text = self._posts[self.posts_sent % len(self._posts)]
-                self._send(orjson.dumps({"id": str(self.sent), "text": text, "lang": lang}))
+                self._send_post(lang, text)
                 self.posts_sent += 1
                 if self._planted:
-                    self._send_bad()
+                    self._send_planted()
             self._producer.poll(0)
 
-    def _send_bad(self):
-        self.bad.add(self.sent)
-        self._send(self._planted.popleft())
+    def _send_planted(self):
+        planted = self._planted.popleft()
+        if isinstance(planted, str):
+            self._send_post("en", planted)
+        else:
+            self.bad.add(self.sent)
+            self._send(planted)
+
+    def _send_post(self, lang, text):
+        self._send(orjson.dumps({"id": str(self.sent), "text": text, "lang": lang}))
 
     def _send(self, value):
         headers = [(NUMBER, b"%d" % self.sent)]
