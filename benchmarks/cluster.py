@@ -10,7 +10,7 @@ from contextlib import ExitStack, chdir, contextmanager
 from pathlib import Path
 from unittest import mock
 
-from confluent_kafka import ConsumerGroupState
+from confluent_kafka import ConsumerGroupState, ConsumerGroupTopicPartitions
 from confluent_kafka.admin import AdminClient, NewTopic
 
 from stream_norm.service.clients.process import WorkerProcess
@@ -40,12 +40,16 @@ def create_topics(broker: str, *names: str) -> None:
 
 @contextmanager
 def running_workers(
-    broker: str, group: str, count: int = 1, application: str = "stream_norm"
+    broker: str,
+    group: str,
+    count: int = 1,
+    application: str = "stream_norm",
+    delivery: str = "at_least_once",
 ) -> Iterator[list[WorkerProcess]]:
     """Workers from GROUP.in to GROUP.out, once each has its share of the partitions."""
     topics = {"input_topic": f"{group}.in", "output_topic": f"{group}.out"}
     create_topics(broker, *topics.values())
-    settings = {"broker": broker, "group": group, **topics}
+    settings = {"broker": broker, "group": group, "delivery": delivery, **topics}
     search_path = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), str(HERE)]))
     with ExitStack() as stack:
         with mock.patch.dict(os.environ, PYTHONPATH=search_path):
@@ -72,6 +76,13 @@ def _wait_for_group(broker: str, group: str, workers: list[WorkerProcess]) -> No
             if sum(bool(member.assignment.topic_partitions) for member in members) == len(workers):
                 return
     sys.exit(f"The group {group} did not form:\n{workers[0].log}")
+
+
+def committed(broker: str, group: str) -> int:
+    """The sum of the group's offsets."""
+    admin = AdminClient({"bootstrap.servers": broker, "log_level": 3})
+    [answer] = admin.list_consumer_group_offsets([ConsumerGroupTopicPartitions(group)]).values()
+    return sum(max(0, entry.offset) for entry in answer.result().topic_partitions)
 
 
 def cpu_seconds(workers: list[WorkerProcess]) -> float:

@@ -33,7 +33,12 @@ def delays(broker: str, source: str, target: str, tweets: list[str]) -> list[flo
     """The milliseconds that each tweet after the warm-up takes from `source` to `target`."""
     common = {"bootstrap.servers": broker, "socket.nagle.disable": True, "log_level": 3}
     producer = Producer(common | {"enable.idempotence": True, "linger.ms": 5})
-    consumer = Consumer(common | {"group.id": "latency", "enable.auto.commit": False})
+    reading = {
+        "group.id": "latency",
+        "enable.auto.commit": False,
+        "isolation.level": "read_committed",
+    }
+    consumer = Consumer(common | reading)
     consumer.assign([TopicPartition(target, partition, 0) for partition in range(PARTITIONS)])
     arrivals: dict[int, float] = {}
     sent, start = 0, time.monotonic()
@@ -55,6 +60,16 @@ def delays(broker: str, source: str, target: str, tweets: list[str]) -> list[flo
     return [1000 * (arrivals[at] - at / RATE) for at in range(WARM_UP_POSTS, len(tweets))]
 
 
+def through_worker(
+    broker: str, group: str, tweets: list[str], delivery: str = "at_least_once"
+) -> tuple[list[float], float]:
+    """The delays, and the share of a core that the worker used."""
+    with running_workers(broker, group, delivery=delivery) as workers:
+        start_up = cpu_seconds(workers)
+        times = delays(broker, f"{group}.in", f"{group}.out", tweets)
+        return times, (cpu_seconds(workers) - start_up) * RATE / len(tweets)
+
+
 def main() -> None:
     options = option_parser(__doc__).parse_args()
     count = round(SECONDS * RATE * options.scale)
@@ -62,10 +77,7 @@ def main() -> None:
     with local_kafka() as broker:
         create_topics(broker, "direct")
         direct = delays(broker, "direct", "direct", tweets)
-        with running_workers(broker, "steady") as workers:
-            start_up = cpu_seconds(workers)
-            normalized = delays(broker, "steady.in", "steady.out", tweets)
-            load = (cpu_seconds(workers) - start_up) * RATE / len(tweets)
+        normalized, load = through_worker(broker, "steady", tweets)
 
     print(
         f"\n{count:,} distinct tweets at {RATE:,} a second; the worker used {load:.0%} of a core."

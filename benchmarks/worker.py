@@ -15,7 +15,14 @@ from statistics import median
 from typing import NamedTuple
 
 import orjson
-from cluster import PARTITIONS, PATIENCE_SECONDS, cpu_seconds, local_kafka, running_workers
+from cluster import (
+    PARTITIONS,
+    PATIENCE_SECONDS,
+    committed,
+    cpu_seconds,
+    local_kafka,
+    running_workers,
+)
 from corpora import held_out, print_heading, print_row
 from english_posts import read_tweets
 from events import full_tweet, simple_event, untagged_event
@@ -30,6 +37,7 @@ class Trial(NamedTuple):
     event: Callable[[str, str], dict] = simple_event
     workers: int = 1
     application: str = "stream_norm"
+    delivery: str = "at_least_once"
 
 
 class Timing(NamedTuple):
@@ -60,18 +68,24 @@ def send(broker: str, topic: str, events: dict[str, bytes], *options: str) -> No
     kcat(broker, "-P", "-t", topic, "-K", "\t", *options, given=lines)
 
 
-def wait_for_output(broker: str, topic: str, count: int, workers: list[WorkerProcess]) -> None:
-    query = [f"-t{topic}:{partition}:-1" for partition in range(PARTITIONS)]
-    written, changed_at = 0, time.monotonic()
-    while written < count:
+def written(broker: str, trial: Trial) -> int:
+    # A transaction's markers take offsets too.
+    if trial.delivery == "exactly_once":
+        return committed(broker, trial.group)
+    query = [f"-t{trial.group}.out:{partition}:-1" for partition in range(PARTITIONS)]
+    return sum(int(line.split()[-1]) for line in kcat(broker, "-Q", *query).splitlines())
+
+
+def wait_for_output(broker: str, trial: Trial, count: int, workers: list[WorkerProcess]) -> None:
+    done, changed_at = 0, time.monotonic()
+    while done < count:
         for worker in workers:
             worker.check_running()
         if time.monotonic() - changed_at > PATIENCE_SECONDS:
-            sys.exit(f"{topic} has stalled at {written:,} of {count:,} records:\n{workers[0].log}")
+            sys.exit(f"{trial.label} has stalled at {done:,} of {count:,}:\n{workers[0].log}")
         time.sleep(0.2)
-        total = sum(int(line.split()[-1]) for line in kcat(broker, "-Q", *query).splitlines())
-        if total > written:
-            written, changed_at = total, time.monotonic()
+        if (total := written(broker, trial)) > done:
+            done, changed_at = total, time.monotonic()
 
 
 def measure(broker: str, trial: Trial, tweets: list[str]) -> Timing:
@@ -81,14 +95,16 @@ def measure(broker: str, trial: Trial, tweets: list[str]) -> Timing:
         str(number): orjson.dumps(trial.event(str(number), tweet))
         for number, tweet in enumerate(tweets)
     }
-    with running_workers(broker, trial.group, trial.workers, trial.application) as workers:
+    with running_workers(
+        broker, trial.group, trial.workers, trial.application, trial.delivery
+    ) as workers:
         for partition, key in enumerate(warm_up):
             event = orjson.dumps(simple_event(key, "hello"))
             send(broker, source, {key: event}, "-p", str(partition))
-        wait_for_output(broker, target, len(warm_up), workers)
+        wait_for_output(broker, trial, len(warm_up), workers)
         start_up = cpu_seconds(workers)
         send(broker, source, events)
-        wait_for_output(broker, target, len(warm_up) + len(events), workers)
+        wait_for_output(broker, trial, len(warm_up) + len(events), workers)
         work = cpu_seconds(workers) - start_up
 
     lines = kcat(broker, "-C", "-t", target, "-o", "beginning", "-e").splitlines()

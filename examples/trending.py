@@ -61,7 +61,8 @@ class Trends:
     def is_repeat(self, message: ConsumerRecord) -> bool:
         """First copies keep their order between two partitions, so one position is enough."""
         headers = dict(message.headers)
-        route = message.partition, headers["source_topic"], headers["source_partition"]
+        topic = headers["source_topic"], headers.get("source_topic_id")
+        route = message.partition, topic, headers["source_partition"]
         position = int(headers["source_offset"]), int(headers["source_item"])
         if position <= self.positions.get(route, (-1, 0)):
             return True
@@ -83,7 +84,10 @@ async def follow(options: argparse.Namespace) -> None:
     trends, remaining = Trends(options.window), options.count
     clock = asyncio.get_running_loop().time
     consumer = AIOKafkaConsumer(
-        options.topic, bootstrap_servers=options.broker.split(","), auto_offset_reset="earliest"
+        options.topic,
+        bootstrap_servers=options.broker.split(","),
+        auto_offset_reset="earliest",
+        isolation_level="read_committed",
     )
     try:
         await consumer.start()

@@ -19,8 +19,8 @@ def event(post_id, text):
     return {"id": post_id, "text": text, "lang": "en"}
 
 
-def message(offset, record, partition=0):
-    source = {"topic": "raw", "partition": 0, "offset": offset, "item": 0}
+def message(offset, record, partition=0, topic_id="a"):
+    source = {"topic": "raw", "partition": 0, "offset": offset, "item": 0, "topic_id": topic_id}
     headers = [(f"source_{name}", str(value).encode()) for name, value in source.items()]
     value = json.dumps({"edits": []} | record)
     return SimpleNamespace(partition=partition, headers=headers, key=None, value=value)
@@ -73,8 +73,9 @@ def test_written_text_undoes_the_words_and_keeps_the_masks():
         ([message(0, {"id": "1", "deleted": True}), message(1, event("1", "one"))], []),
         ([message(5, event("1", "one")), message(2, event("2", "two"), 1)], ["one", "two"]),
         ([message(at, event(str(at), f"word{at}")) for at in range(3)], ["word1", "word2"]),
+        ([message(5, event("1", "old")), message(0, event("2", "new"), 0, "b")], ["old", "new"]),
     ],
-    ids=["a delete that comes early", "one source, two partitions", "a full window"],
+    ids=["a delete that comes early", "one source, two partitions", "a full window", "a new input"],
 )
 def test_posts_that_are_kept(messages, kept):
     trends = EXAMPLE["Trends"](window=2)

@@ -1,5 +1,6 @@
 """A worker's memory, with every shipped pack, on a stream of words that never repeat.
 
+Then, with its caches full, it is given records that take far more memory than they take in Kafka.
 It fails above 1 GB, or if the peak of the last third is more than 5% over the peak before it.
 """
 
@@ -48,6 +49,38 @@ def send(cluster, count):
         raise RunError("the input was not all written")
 
 
+def hard_records():
+    """By name, the records and the size of their batches before compression."""
+    post = orjson.dumps({"id": "1", "text": "hello", "lang": "en", "padding": "x" * 990_000})
+    emoji = [{"text": "\N{GRINNING FACE}" * 100_000, "lang": "en"}] * 20
+    objects = b'{"aa":"b"},' * 750_000
+    return {
+        "1,200 records of 990 kB, a batch each": ([post] * 1200, 10**6),
+        "The same in batches of 900 MB": ([post] * 1200, 9 * 10**8),
+        "A record of 900 MB": ([b" " * (9 * 10**8 - 1000)], 9 * 10**8),
+        "[1,1,…] of 8 MB": ([b"[%s1]" % (b"1," * 4_000_000)], 10**7),
+        "Objects and a lone surrogate, 8 MB": ([b'[%s"\\ud800"]' % objects], 10**7),
+        "A page of 2,000,000 emoji": ([orjson.dumps(emoji)], 10**7),
+        "A page of 300,000 posts": ([orjson.dumps([{"text": "a", "lang": "en"}] * 300_000)], 10**7),
+    }
+
+
+def send_hard(cluster, worker, records, batch_bytes):
+    """The worker is paused meanwhile, so that one fetch brings them all."""
+    sizes = {"batch.size": batch_bytes, "message.max.bytes": batch_bytes, "linger.ms": 3000}
+    options = {"compression.type": "zstd", "queue.buffering.max.kbytes": 2 * 10**6, **sizes}
+    producer = Producer(cluster.client_options | options)
+    before = sum(cluster.ends(TOPIC).values())
+    worker.process.send_signal(signal.SIGSTOP)
+    for record in records:
+        producer.produce(TOPIC, record)
+    producer.flush(PATIENCE_SECONDS)
+    worker.process.send_signal(signal.SIGCONT)
+    if sum(cluster.ends(TOPIC).values()) != before + len(records):
+        raise RunError("the input was not all written")
+    wait_for(lambda: cluster.committed(TOPIC) == before + len(records), "the records")
+
+
 def peak_megabytes(worker):
     """The most that was resident since the last call."""
     process = Path(f"/proc/{worker.process.pid}")
@@ -72,7 +105,12 @@ def measure(folder, count):
                 wait_for(lambda posts=posts: metrics(address)["posts_total"] >= posts, "the posts")
                 peaks.append(peak_megabytes(worker))
                 print(f"{posts * WORDS_A_POST:10,} words: {peaks[-1]:.0f} MB", flush=True)
-    return peaks
+            hard_peaks = []
+            for name, (records, batch_bytes) in hard_records().items():
+                send_hard(cluster, worker, records, batch_bytes)
+                hard_peaks.append(peak_megabytes(worker))
+                print(f"{name}: {hard_peaks[-1]:.0f} MB", flush=True)
+    return peaks, hard_peaks
 
 
 def main():
@@ -82,12 +120,12 @@ def main():
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with tempfile.TemporaryDirectory() as folder:
         try:
-            peaks = measure(Path(folder), options.words // WORDS_A_POST)
+            peaks, hard_peaks = measure(Path(folder), options.words // WORDS_A_POST)
         except RunError as error:
             sys.exit(f"FAILED: {error}")
     before, last = max(peaks[: -PARTS // 3]), max(peaks[-PARTS // 3 :])
     print(f"Peak: {before:.0f} MB in the first two thirds, {last:.0f} MB in the last")
-    if max(peaks) > LIMIT_MEGABYTES or last > GROWTH * before:
+    if max(peaks + hard_peaks) > LIMIT_MEGABYTES or last > GROWTH * before:
         sys.exit("FAILED: memory is too high or still growing")
 
 
