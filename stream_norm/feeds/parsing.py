@@ -84,7 +84,9 @@ def _replace_surrogates(value: Any) -> Any:
     if isinstance(value, str):
         return _SURROGATE.sub("\ufffd", value)
     if isinstance(value, list):
-        return [_replace_surrogates(item) for item in value]
-    if isinstance(value, dict):
+        # In place, so that a large page is not held twice.
+        for index, item in enumerate(value):
+            value[index] = _replace_surrogates(item)
+    elif isinstance(value, dict):
         return {_replace_surrogates(key): _replace_surrogates(item) for key, item in value.items()}
     return value
