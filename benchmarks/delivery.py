@@ -1,7 +1,7 @@
 """What exactly once costs beside at least once: CPU for a post, and latency at a steady rate.
 
-The trials are those of worker.py and latency.py, and the reader sees only committed records. The two
-deliveries take turns, and each figure is the median of the rounds. Needs Linux, Java, Maven and kcat.
+The trials are those of worker.py and latency.py, and the reader sees only committed records. The
+deliveries take turns, and each figure is the median of the rounds. Needs Linux, Java, Maven, kcat.
 """
 
 from statistics import median, quantiles

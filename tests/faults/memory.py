@@ -53,15 +53,16 @@ def hard_records():
     """By name, the records and the size of their batches before compression."""
     post = orjson.dumps({"id": "1", "text": "hello", "lang": "en", "padding": "x" * 990_000})
     emoji = [{"text": "\N{GRINNING FACE}" * 100_000, "lang": "en"}] * 20
+    posts = [{"text": "a", "lang": "en"}] * 300_000
     objects = b'{"aa":"b"},' * 750_000
     return {
         "1,200 records of 990 kB, a batch each": ([post] * 1200, 10**6),
         "The same in batches of 900 MB": ([post] * 1200, 9 * 10**8),
         "A record of 900 MB": ([b" " * (9 * 10**8 - 1000)], 9 * 10**8),
-        "[1,1,…] of 8 MB": ([b"[%s1]" % (b"1," * 4_000_000)], 10**7),
-        "Objects and a lone surrogate, 8 MB": ([b'[%s"\\ud800"]' % objects], 10**7),
+        "20 of [1,1,…], 8 MB each": ([b"[%s1]" % (b"1," * 4_000_000)] * 20, 10**7),
+        "5 of small objects and a lone surrogate, 8 MB each": ([b'[%s"\\ud800"]' % objects] * 5, 10**7),
         "A page of 2,000,000 emoji": ([orjson.dumps(emoji)], 10**7),
-        "A page of 300,000 posts": ([orjson.dumps([{"text": "a", "lang": "en"}] * 300_000)], 10**7),
+        "3 pages of 300,000 posts and a bad item": ([orjson.dumps([*posts, 1])] * 3, 10**7),
     }
 
 

@@ -26,6 +26,8 @@ from stream_norm.service.worker.slow_posts import SlowPosts
 _STEP_SECONDS = 0.25
 _MOST_STEP_BYTES = 4_000_000
 _LEAST_STEP_BYTES = 50_000
+# What an output of a page counts for at least, since even a short one takes kilobytes of memory.
+_LEAST_OUTPUT_BYTES = 1000
 # Well within a transaction's timeout. After a slower delivery, steps are made smaller.
 _SLOW_DELIVERY_SECONDS = 2
 # A shorter record cannot hold a slow post.
@@ -93,6 +95,8 @@ class Stepper:
                         step.reached[partition] = place
                         yield step
                         step = self._new_step(fetch)
+                    # Or two pages would be held at once.
+                    del page
                 if step.room <= 0 or monotonic() > step.deadline:
                     step.reached[partition] = Place(record.offset + 1)
                     yield step
@@ -154,7 +158,7 @@ class Stepper:
                 step.outputs.append(step.source.page_output(record, value, outputs))
                 part.items_by_output[outputs] = number
                 outputs += 1
-                size += len(value)
+                size += max(len(value), _LEAST_OUTPUT_BYTES)
             is_full = size > self._step_bytes or monotonic() > deadline or step.deadline == _NOW
             if is_full and number < len(items):
                 return Place(record.offset, number, outputs)
@@ -171,6 +175,8 @@ class Stepper:
     def _cause(self, record: ConsumerRecord, error: Exception) -> str:
         """Log the first bug of each type, without its message, which may quote the post."""
         if isinstance(error, BadInputError):
+            # A page's error would keep the page alive, through the frames that it was raised in.
+            error.__traceback__ = None
             return str(error)
         if type(error) not in self._logged_failures:
             self._logged_failures.add(type(error))
