@@ -4,6 +4,7 @@ BIN := $(ENVIRONMENT)/bin
 LANGUAGES ?= $(notdir $(wildcard stream_norm/packs/*))
 
 .PHONY: demo packs test test-uncompiled test-kafka faults faults-short memory lint kafka
+.PHONY: faults-short-exactly-once
 
 demo: $(ENVIRONMENT)/.installed-demo
 	$(BIN)/stream-norm demo
@@ -30,9 +31,9 @@ $(BIN)/build_binary: | $(BIN)/pip
 	cd build/kenlm-0.3.0 && bash compile_query_only.sh
 	cp build/kenlm-0.3.0/bin/build_binary $@
 
-# The broker tests on Apache Kafka. This and `kafka` need Java 17 and Maven.
+# The broker tests on Apache Kafka. They mostly wait. This and `kafka` need a JDK 17 and Maven.
 test-kafka: $(ENVIRONMENT)/.installed-dev
-	$(BIN)/pytest tests/service --broker=kafka
+	$(BIN)/pytest tests/service --broker=kafka --numprocesses=3
 
 # A million posts under faults. DATA is a folder that holds raw/<lang>/*.txt.gz, a post a line.
 faults: $(ENVIRONMENT)/.installed-dev
@@ -43,6 +44,9 @@ faults: $(ENVIRONMENT)/.installed-dev
 # For example: make faults-short FAULT_OPTIONS="--delivery exactly_once --without fencing"
 faults-short: $(ENVIRONMENT)/.installed-dev
 	$(BIN)/python -m tests.faults.run $(FAULT_OPTIONS)
+
+faults-short-exactly-once: $(ENVIRONMENT)/.installed-dev
+	$(BIN)/python -m tests.faults.run --delivery exactly_once $(FAULT_OPTIONS)
 
 memory: $(ENVIRONMENT)/.installed-dev
 	$(BIN)/python -m tests.faults.memory

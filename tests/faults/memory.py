@@ -60,7 +60,10 @@ def hard_records():
         "The same in batches of 900 MB": ([post] * 1200, 9 * 10**8),
         "A record of 900 MB": ([b" " * (9 * 10**8 - 1000)], 9 * 10**8),
         "20 of [1,1,…], 8 MB each": ([b"[%s1]" % (b"1," * 4_000_000)] * 20, 10**7),
-        "5 of small objects and a lone surrogate, 8 MB each": ([b'[%s"\\ud800"]' % objects] * 5, 10**7),
+        "5 of small objects and a lone surrogate, 8 MB each": (
+            [b'[%s"\\ud800"]' % objects] * 5,
+            10**7,
+        ),
         "A page of 2,000,000 emoji": ([orjson.dumps(emoji)], 10**7),
         "3 pages of 300,000 posts and a bad item": ([orjson.dumps([*posts, 1])] * 3, 10**7),
     }

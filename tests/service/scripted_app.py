@@ -5,6 +5,7 @@ wait, and the file `holding` says so. `hold-queue` does that to the agent's queu
 to its request. While `reject` is there, produce requests fail. With `coordinator-error`, the next
 request for committed offsets fails. With `late-sequence`, sequence numbers start near their end.
 While `leaderless` is there, the first output partition has no leader, and its batches expire.
+With `old-broker`, the broker seems to know neither topic ids nor fenced commits.
 """
 
 import asyncio
@@ -16,6 +17,7 @@ from pathlib import Path
 
 from aiokafka import AIOKafkaClient, TopicPartition
 from aiokafka.cluster import ClusterMetadata
+from aiokafka.conn import AIOKafkaConnection
 from aiokafka.errors import NotCoordinatorError, TopicAuthorizationFailedError
 from aiokafka.producer.message_accumulator import MessageBatch
 from aiokafka.protocol.commit import OffsetCommitRequest
@@ -41,6 +43,9 @@ HOLDS = {
     EndTxnRequest: "hold-end",
 }
 real_send = AIOKafkaClient.send
+# The newest Fetch, Metadata, OffsetFetch and TxnOffsetCommit of Kafka 2.3, by their keys.
+OLD_VERSIONS = {1: 11, 3: 8, 9: 5, 28: 2}
+real_lookup = AIOKafkaConnection._do_version_lookup
 real_leader = ClusterMetadata.leader_for_partition
 real_get = ThrowableQueue.get
 
@@ -100,6 +105,12 @@ def soon_expired(batch):
     return True
 
 
+async def look_up_old_versions(connection):
+    await real_lookup(connection)
+    for key, newest in OLD_VERSIONS.items():
+        connection._versions[key] = connection._versions[key][0], newest
+
+
 class ScriptedPipeline(Pipeline):
     def preload(self):
         AIOKafkaClient.send = faulty_send
@@ -144,6 +155,8 @@ if (FAULTS / "hold-queue").exists():
     ThrowableQueue.get = slow_get
 if (FAULTS / "leaderless").exists():
     ClusterMetadata.leader_for_partition, MessageBatch.expired = faulty_leader, soon_expired
+if (FAULTS / "old-broker").exists():
+    AIOKafkaConnection._do_version_lookup = look_up_old_versions
 if (FAULTS / "late-sequence").exists():
     start_sequences_late(100)
 settings = load_settings()

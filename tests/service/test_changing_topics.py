@@ -40,13 +40,15 @@ def test_input_made_anew_behind_a_paused_worker_is_read_from_its_start(harness, 
     assert f"{harness.input} was made anew" in worker.log
 
 
-def test_late_commit_for_the_old_input_skips_nothing_of_the_new(harness, delivery):
+@pytest.mark.parametrize("partition", [0, 3], ids=["partition stays", "partition goes"])
+def test_late_commit_for_the_old_input_skips_nothing_of_the_new(harness, delivery, partition):
     worker = harness.start_worker()
     harness.wait_for_log(worker, "Reading partitions")
-    harness.send(b"0")
+    old = {"value": b"0", "partition": partition}
+    harness.send(old)
     harness.wait_for_commit(1)
     harness.hold_output("hold-commit")
-    harness.send(*[b"0"] * 4)
+    harness.send(*[old] * 4)
     harness.wait_until_held()
     make_anew(harness, harness.input, partitions=1)
     harness.send(*(b"%d" % number for number in range(1, 10)))

@@ -76,11 +76,13 @@ def test_successor_waits_for_a_transaction_that_already_holds_the_offsets(harnes
 
 def test_transaction_that_times_out_is_done_again(harness):
     worker = start_and_hold(harness, "hold-commit", transaction_timeout=5)
+    worker.process.send_signal(signal.SIGSTOP)
     producer = harness.producer()
     producer.produce(harness.output, b"-1", partition=0)
     producer.flush()
     wait_for(lambda: -1 in harness.output_numbers())
     harness.release_output("hold-commit")
+    worker.process.send_signal(signal.SIGCONT)
     wait_for(lambda: 5 in harness.output_numbers() or worker.check_running())
     assert harness.output_numbers() == list(range(-1, 6))
 
@@ -107,3 +109,17 @@ def test_change_of_delivery_across_a_clean_stop_repeats_nothing(harness):
         harness.wait_for_commit(10 * round_ + 10)
         assert worker.stop() == 0
     assert harness.output_numbers() == list(range(30))
+
+
+def test_broker_that_cannot_fence_is_refused_but_serves_at_least_once(harness):
+    (harness.folder / "old-broker").touch()
+    worker = harness.start_worker()
+    assert wait_for(worker.process.poll) == 1
+    assert "lacks the transactions of Kafka 2.5" in worker.log
+    for number in range(2):
+        harness.send(b"%d" % number)
+        worker = harness.start_worker(delivery="at_least_once")
+        harness.wait_for_commit(number + 1)
+        assert worker.stop() == 0
+    assert harness.output_numbers() == [0, 1]
+    assert "source_topic_id" not in dict(harness.read(harness.output)[0].headers())

@@ -41,11 +41,15 @@ class Producer(AIOKafkaProducer):  # type: ignore[misc]
                     taken[leader] += size
         return self._drain_everything(ignore_nodes, waiting)
 
-    def batch_of(self, messages: Iterable[tuple[bytes | None, bytes | None, Headers]]) -> Any:
+    def batch_of(
+        self,
+        messages: Iterable[tuple[bytes | None, bytes | None, Headers]],
+        timestamp_ms: int | None = None,
+    ) -> Any:
         """One batch of these keys, values and headers; None if no compression makes it fit."""
         batch = BatchBuilder(_LARGEST_BATCH, 0)
         for key, value, headers in messages:
-            batch.append(timestamp=None, key=key, value=value, headers=headers)
+            batch.append(timestamp=timestamp_ms, key=key, value=value, headers=headers)
         return fitted(batch, self.most_bytes)
 
     async def send(
@@ -54,13 +58,15 @@ class Producer(AIOKafkaProducer):  # type: ignore[misc]
         value: bytes | None = None,
         key: bytes | None = None,
         partition: int | None = None,
-        headers: Headers = (),
+        timestamp_ms: int | None = None,
+        headers: Headers | None = None,
     ) -> Any:
         """A message that is too large as it stands goes compressed."""
-        size = DefaultRecordBatchBuilder.estimate_size_in_bytes(key, value, list(headers))
+        headers = list(headers or [])
+        size = DefaultRecordBatchBuilder.estimate_size_in_bytes(key, value, headers)
         if size <= self.most_bytes:
-            return await super().send(topic, value, key, partition, headers=list(headers))
-        if (batch := self.batch_of([(key, value, list(headers))])) is None:
+            return await super().send(topic, value, key, partition, timestamp_ms, headers)
+        if (batch := self.batch_of([(key, value, headers)], timestamp_ms)) is None:
             raise MessageSizeTooLargeError(f"{size:,} bytes is over max_message_bytes")
         await self.partitions_for(topic)
         partition = self._partition(topic, partition, key, value, key, value)

@@ -44,7 +44,7 @@ class Delivery(ABC, Generic[_Producer]):
         assert self._producer is not None
         try:
             written = await self._write_and_commit(step, self._producer, consumer)
-        except (KafkaError, BrokerError) as error:
+        except (KafkaError, BrokerError, TimeoutError) as error:
             if not may_pass(error):
                 await self._abandon()
                 raise
@@ -134,9 +134,11 @@ class ExactlyOnce(Delivery[TransactionalProducer]):
     async def _write_and_commit(
         self, step: Step, producer: TransactionalProducer, consumer: FetchConsumer
     ) -> Counts:
-        await producer.begin_transaction()
-        written = await self._write(step, producer)
-        await producer.commit_with(step.fetch.to_commit(step.reached), step.fetch.member)
+        # The broker gives up after this long too. aiokafka would not, on a topic that is gone.
+        async with asyncio.timeout(self._settings.transaction_timeout):
+            await producer.begin_transaction()
+            written = await self._write(step, producer)
+            await producer.commit_with(step.fetch.to_commit(step.reached), step.fetch.member)
         return written
 
     def _new_producer(self) -> TransactionalProducer:
