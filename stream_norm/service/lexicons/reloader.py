@@ -131,11 +131,12 @@ class Reloader:
             await topic.warn_unless_compacted()
 
     def _orphan_problems(self) -> list[str]:
-        kept, name = self._orphans.describe(), self._settings.lexicon_topic
-        advice = "publish them again, since a worker that starts will lack them"
-        return (
-            [f"{name} was deleted, and this worker still serves {kept}; {advice}"] if kept else []
-        )
+        if not (kept := self._orphans.describe()):
+            return []
+        return [
+            f"{self._settings.lexicon_topic} was deleted, and this worker still serves {kept}; "
+            "publish them again, since a worker that starts will lack them"
+        ]
 
     async def _follow(self, topic: LexiconTopic) -> None:
         reread_at = time.monotonic() + _REREAD_SECONDS
@@ -143,9 +144,8 @@ class Reloader:
         try:
             while time.monotonic() < reread_at:
                 problems = [*self._local.problems, *self._published.problems.values()]
-                await self._presence.report(
-                    topic, self.versions, problems + self._orphan_problems()
-                )
+                problems += self._orphan_problems()
+                await self._presence.report(topic, self.versions, problems)
                 if await topic.poll():
                     await self._take(topic)
         except asyncio.CancelledError:

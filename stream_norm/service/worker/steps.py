@@ -123,13 +123,14 @@ class Stepper:
                 return items, selected_items(record.headers[-1][1], len(items))
             if len(items) > 1:
                 return items, None
-            step.skips += not items
-            for item in items:
-                is_long = len(value) > _LONG_RECORD_BYTES
-                value = (
-                    self._output(record, 1, item, step) if is_long else self._pipeline.record(item)
-                )
-                step.outputs.append(step.source.output(record, value))
+            if not items:
+                step.skips += 1
+                return None
+            if len(value) > _LONG_RECORD_BYTES:
+                value = self._output(record, 1, items[0], step)
+            else:
+                value = self._pipeline.record(items[0])
+            step.outputs.append(step.source.output(record, value))
         except Exception as error:
             step.letters.append(step.source.dead_letter(record, self._cause(record, error)))
         step.room -= len(value)
