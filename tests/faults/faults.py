@@ -110,7 +110,7 @@ class Faults:
             node.process.kill()
         time.sleep(self._options.outage)
         self._cluster.start()
-        self._wait_for_commit()
+        self._traffic.wait_until_committed(self._cluster)
         if set(self._everyone()) != set(workers):
             raise RunError("a worker did not outlive an outage")
         if self._crew.total("reload_failures_total") > failures:
@@ -143,9 +143,10 @@ class Faults:
     def slow_posts(self):
         """More work in one fetch than a rebalance waits for, and then a rebalance."""
         self._traffic.plant_posts([_EMOJI_POST, *[_SLOW_POST] * self._options.slow_posts])
+        time.sleep(0.5)
         with self._one_more_if(True):
+            self._traffic.wait_until_committed(self._cluster)
             self._everyone()
-        self._wait_for_commit()
 
     def remake_input(self):
         """With all delivered, the workers are paused and the topic is made anew, twice.
@@ -156,7 +157,7 @@ class Faults:
         for is_second in (False, True):
             workers = self._everyone()
             self._traffic.finish()
-            wait_for(lambda: self._traffic.is_committed(self._cluster), "the last commit")
+            self._traffic.wait_until_committed(self._cluster)
             for worker in workers:
                 self._crew.end(worker, signal.SIGSTOP)
             partitions = len(self._cluster.leaders(topic))
@@ -186,11 +187,6 @@ class Faults:
             return len(ready) == len(self._crew.running) == self._crew.wanted and ready
 
         return wait_for(all_ready, "every worker")
-
-    def _wait_for_commit(self):
-        """Of about all that has been sent by now."""
-        sent, topic = self._traffic.sent - self._traffic.sent_before, self._settings.input_topic
-        wait_for(lambda: self._cluster.committed(topic) >= sent, "the workers to catch up")
 
     def deny_writes(self):
         """The brokers reject every produce until a worker has given up."""

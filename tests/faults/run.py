@@ -67,7 +67,7 @@ def run(options, folder):
                 strike(schedule, options, settings, cluster, traffic, random.Random(options.seed))
             finally:
                 traffic.finish()
-            wait_for(lambda: traffic.is_committed(cluster), "the last commit")
+            traffic.wait_until_committed(cluster)
         audit = Audit(traffic.sent, traffic.bad, may_repeat=options.delivery == "at_least_once")
         for message in read_topic(cluster, settings.output_topic):
             audit.take_output(message)

@@ -12,7 +12,7 @@ from confluent_kafka import Producer
 from stream_norm.cli.demo import SAMPLE_POSTS
 from stream_norm.pack.locations import shipped_languages
 from tests.faults.marks import KEYS, NUMBER
-from tests.faults.waiting import PATIENCE_SECONDS, RunError
+from tests.faults.waiting import PATIENCE_SECONDS, RunError, wait_for
 
 _SAMPLE_TEXTS = 1000
 # Posts for each turn of the sender even past its allowance, so that no fault finds it silent.
@@ -79,8 +79,12 @@ class Traffic:
     def burst(self, count):
         self._extra = count
 
-    def is_committed(self, cluster):
-        return cluster.committed(self._topic) >= self.sent - self.sent_before
+    def wait_until_committed(self, cluster):
+        """All that has been sent by now. It gives up only if the commits stop."""
+        wanted, done = self.sent - self.sent_before, 0
+        while done < wanted:
+            wait_for(lambda since=done: cluster.committed(self._topic) > since, "more commits")
+            done = cluster.committed(self._topic)
 
     def finish(self):
         self._closing.set()
