@@ -4,6 +4,7 @@ from pathlib import Path
 
 from lexicon_builder.commands.options import DEFAULT_CACHE
 from lexicon_builder.recipe import read_recipe
+from lexicon_builder.sources.labelled import read_labelled
 from lexicon_builder.sources.preparation import prepare_texts
 
 RECIPES = Path(__file__).parent.parent / "conf" / "recipes"
@@ -15,8 +16,10 @@ def recipe_of(name, *changes):
 
 def held_out(data, lang, part="posts"):
     """The `posts`, `clean` or `prose` lines that the language's pack was not built from."""
-    texts = prepare_texts(recipe_of(lang), Path(data), DEFAULT_CACHE)
-    return list(texts.lines(f"held-out-{part}"))
+    recipe = recipe_of(lang)
+    lines = list(prepare_texts(recipe, Path(data), DEFAULT_CACHE).lines(f"held-out-{part}"))
+    fitted = {post.text for post in read_labelled(recipe.labelled, lines) if not post.is_measured}
+    return [line for line in lines if line not in fitted]
 
 
 def print_row(*cells):
@@ -32,3 +35,10 @@ def print_heading(*names):
     print()
     print_row(*names)
     print("|---" * len(names) + "|")
+
+
+def labelled(data, lang):
+    """The model-labelled posts that the language's pack was not fitted on."""
+    recipe = recipe_of(lang)
+    posts = prepare_texts(recipe, Path(data), DEFAULT_CACHE).lines("held-out-posts")
+    return [post for post in read_labelled(recipe.labelled, posts) if post.is_measured]

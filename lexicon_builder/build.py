@@ -37,7 +37,7 @@ def build_pack(recipe: Recipe, data: Path, cache: Path, folder: Path) -> Pack:
     study = Study(recipe, data, cache)
     pack = fit_pack(study, gold)
     with replacing_pack(folder) as staged:
-        save_pack(pack, study.languages.second.path, staged)
+        save_pack(pack, study.trigrams.path, staged)
         notice = f"{_LICENCE}\n{recipe.notice}{_WORDFREQ * bool(recipe.wordfreq or recipe.foreign)}"
         (staged / "NOTICE.txt").write_text(notice, encoding="utf-8")
         sources = recipe_hashes(recipe) | data_hashes(recipe, data)

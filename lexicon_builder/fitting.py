@@ -5,41 +5,44 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 
+from lexicon_builder.models.calibration import Outcomes
 from lexicon_builder.models.casing import CaseChoices
 from lexicon_builder.models.context import ContextChoices, without_synthetic_bias
+from lexicon_builder.models.entries import Entries
 from lexicon_builder.models.evidence import Evidence, Query
 from lexicon_builder.models.guards import guard_lists
-from lexicon_builder.models.hyphens import hyphenated_phrases
 from lexicon_builder.models.lessons import FOLDS, Fold, Lessons
 from lexicon_builder.models.ranker import Ranker
 from lexicon_builder.models.student import distil, unseen_examples
+from lexicon_builder.sources.labelled import as_gold
 from lexicon_builder.sources.labels import GoldPost, changes
+from lexicon_builder.sources.standard import without_conflicts
 from lexicon_builder.stages import step
 from lexicon_builder.study import RUN_TIME_TARGETS, Study
 from stream_norm.candidates.generators import METHODS
 from stream_norm.candidates.unseen import UnseenWords
-from stream_norm.editing.casing import CASE_FACTS, NOUN_HABIT
-from stream_norm.editing.editor import Editor
+from stream_norm.editing.casing import CASE_FACTS
 from stream_norm.normalizer import Normalizer
-from stream_norm.pack.lexicon import Candidate, make_lexicon
+from stream_norm.pack.lexicon import Lexicon, make_lexicon
 from stream_norm.pack.pack import Pack, blank_pack
 from stream_norm.pack.parameters import Network
-from stream_norm.pack.vocabulary import CASE_HABIT, trait
 
 # The context weights are fitted on the output of rankers that have not seen the same posts.
 _RANKER_FOLDS = 2
 _OTHER_GOLD_WEIGHT, _SYNTHETIC_WEIGHT = 0.4, 0.4
-# A rare word gets an entry only if context has a fair chance to make it an edit.
-_RARE_FREQUENCY, _RARE_LEAST_PROBABILITY = 2.5, 0.1
 _BARE_FREQUENCY = 1.3
-_MARKED_PROBABILITY = 0.8
 _PLAIN_WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")
 
 
 def fit_pack(study: Study, gold: list[list[GoldPost]], only: set[str] | None = None) -> Pack:
     """Fit a pack. With `only`, just those words get entries, which is all that scoring needs."""
+    if study.recipe.obey_exceptions:
+        gold = [[without_conflicts(post, study.words) for post in posts] for posts in gold]
+    if study.labelled:
+        gold = [list(map(as_gold, study.labelled)), *gold]
+    entries = Entries(study)
     with step("Describing the training words"):
-        lessons = Lessons(study, gold)
+        lessons = Lessons(study, gold, entries.is_ranked)
         folds = lessons.folds()
         evidence = lessons.evidence()
     with step("Training the ranker"):
@@ -47,11 +50,9 @@ def fit_pack(study: Study, gold: list[list[GoldPost]], only: set[str] | None = N
     with step("Distilling the ranker"):
         pack = _bare_pack(study, evidence)
         typos = [key for fold in folds for key in fold.words if key.isalpha()]
-        examples = unseen_examples(study.words, typos)
+        examples = unseen_examples(study.words, [*typos, *list(lessons.typos)[::3]])
         network = distil(ranker, evidence, UnseenWords(pack), examples, pack.network.generators)
         pack = replace(pack, network=network)
-    with step("Fitting the weights of context"):
-        pack = _with_context(pack, study, lessons, folds)
     with step("Ranking the vocabulary"):
         labelled = [study.written, *map(lessons.counts, gold)]
         keys = {key for key in study.words.status if _PLAIN_WORD.fullmatch(key)}
@@ -59,14 +60,17 @@ def fit_pack(study: Study, gold: list[list[GoldPost]], only: set[str] | None = N
         keys.update(key for one in labelled for key, _, _ in changes(one))
         if only is not None:
             keys = {key for key in keys if key in only or not key.isalpha()}
-        table = ranker.table(evidence, map(Query, sorted(keys)))
-        table = {key: _entry(key, found, study) for key, found in table.items()}
-        table = _with_apostrophes(table) | table
-        if study.recipe.restore_hyphens:
-            table = hyphenated_phrases(study) | table
+        table = entries.table(
+            ranker.table(evidence, map(Query, sorted(filter(entries.is_ranked, keys))))
+        )
     results = [candidate.text for found in table.values() for candidate in found]
     guards = guard_lists(study, [*results, *pack.targets, *pack.noise.aliases.values()])
-    return replace(pack, lexicon=make_lexicon(table), guards=guards)
+    pack = replace(pack, guards=guards)
+    with step("Fitting the weights of context"):
+        lexicons = _blind_lexicons(study, folds, entries)
+        pack = _with_context(pack, study, lessons, lexicons)
+        pack = _calibrated(pack, study, lexicons)
+    return replace(pack, lexicon=make_lexicon(table))
 
 
 def _bare_pack(study: Study, evidence: Evidence) -> Pack:
@@ -79,15 +83,22 @@ def _bare_pack(study: Study, evidence: Evidence) -> Pack:
         index=study.run_time_index,
         noise=evidence.noise,
         affixes=words.affixes,
+        letters=study.letters,
         network=Network(generators, {}, [], []),
-        language_model=study.languages.second.model,
+        language_model=study.trigrams.model,
+        contrasts=study.confusions.contrasts,
         cases=study.recipe.cases,
     )
 
 
-def _with_context(pack: Pack, study: Study, lessons: Lessons, folds: list[Fold]) -> Pack:
-    context, case = ContextChoices(pack.language_model), CaseChoices(pack.vocabulary)
-    for number, editor in _blind_editors(pack, folds):
+def _with_context(pack: Pack, study: Study, lessons: Lessons, lexicons: list[Lexicon]) -> Pack:
+    context, case = (
+        ContextChoices(pack.language_model, bool(study.labelled)),
+        CaseChoices(pack.vocabulary),
+    )
+    for number, lexicon in enumerate(lexicons):
+        guarded = study.recipe.obey_exceptions
+        editor = Normalizer(replace(pack, lexicon=lexicon), guards=guarded).editor
         for source, posts in enumerate(lessons.gold):
             weight = _OTHER_GOLD_WEIGHT if source else 1.0
             for post in posts[number::FOLDS]:
@@ -96,7 +107,7 @@ def _with_context(pack: Pack, study: Study, lessons: Lessons, folds: list[Fold])
                     case.add(editor, post, weight)
         for post in lessons.synthetic[number::FOLDS]:
             weight = _SYNTHETIC_WEIGHT if lessons.gold else 1.0
-            context.add(editor, post, weight, is_main=False)
+            context.add(editor, post, weight, is_main=False, is_synthetic=True)
             if study.recipe.restore_case:
                 case.add(editor, post, weight**2)
     weights = context.fit(study.recipe.language_model_weight)
@@ -108,26 +119,33 @@ def _with_context(pack: Pack, study: Study, lessons: Lessons, folds: list[Fold])
     )
 
 
-def _blind_editors(pack: Pack, folds: list[Fold]) -> Iterable[tuple[int, Editor]]:
-    """For each fold, an editor whose lexicon was ranked without that fold's labels."""
+def _calibrated(pack: Pack, study: Study, lexicons: list[Lexicon]) -> Pack:
+    outcomes = Outcomes()
+    for number, lexicon in enumerate(lexicons if study.labelled else []):
+        normalizer = Normalizer(replace(pack, lexicon=lexicon), min_confidence=0)
+        for post in study.labelled[number::FOLDS]:
+            outcomes.add(normalizer, post)
+    return replace(pack, context=replace(pack.context, calibration=outcomes.fit()))
+
+
+def _blind_lexicons(study: Study, folds: list[Fold], entries: Entries) -> list[Lexicon]:
+    """For each fold, the entries of its words, ranked without that fold's labels."""
     examples = [example for fold in folds for example in fold.examples]
-    for group in range(_RANKER_FOLDS):
-        ranker = Ranker([one for one in examples if one.fold % _RANKER_FOLDS != group])
-        for number in range(group, FOLDS, _RANKER_FOLDS):
-            words = folds[number].words
-            table = dict(zip(words, ranker.rank(list(words.values())), strict=True))
-            yield (
-                number,
-                Normalizer(replace(pack, lexicon=make_lexicon(table)), guards=False).editor,
-            )
-
-
-def _entry(key: str, found: list[Candidate], study: Study) -> list[Candidate]:
-    if study.words.frequency(key) < _RARE_FREQUENCY:
-        found = [one for one in found if one.probability >= _RARE_LEAST_PROBABILITY]
-    if study.recipe.restore_case:
-        return [one._replace(text=_with_inner_capitals(one.text, study)) for one in found]
-    return found
+    rankers = [
+        Ranker([one for one in examples if one.fold % _RANKER_FOLDS != group])
+        for group in range(_RANKER_FOLDS)
+    ]
+    lexicons = []
+    for number, fold in enumerate(folds):
+        # Words that no pack would know are left to the network, as they will be.
+        words = {
+            key: described
+            for key, described in fold.words.items()
+            if key in study.words.status or not (key.isalpha() and study.recipe.obey_exceptions)
+        }
+        ranked = rankers[number % _RANKER_FOLDS].rank(list(words.values()))
+        lexicons.append(make_lexicon(entries.table(dict(zip(words, ranked, strict=True)))))
+    return lexicons
 
 
 def _without_accents(study: Study) -> Iterable[str]:
@@ -137,26 +155,4 @@ def _without_accents(study: Study) -> Iterable[str]:
     common_enough = (key for key, frequency in rare if frequency >= _BARE_FREQUENCY)
     return (
         spelling.fold(key) for key in common_enough if key.isalpha() and spelling.is_marked(key)
-    )
-
-
-def _with_apostrophes(table: dict[str, list[Candidate]]) -> dict[str, list[Candidate]]:
-    """Entries for the words whose missing letters an apostrophe marks: `goin'`, `'em`."""
-    marked: dict[str, list[Candidate]] = {}
-    for key, found in table.items():
-        if len(key) > 1 and found and found[0].probability >= _MARKED_PROBABILITY:
-            best = found[0]
-            if best.text[:-1] == key:
-                marked[f"{key}'"] = [best]
-            elif best.text.endswith(key) and best.method == "lexicon":
-                marked[f"'{key}"] = [best]
-    return marked
-
-
-def _with_inner_capitals(text: str, study: Study) -> str:
-    """`zu Hause`. The first word's case is decided in context."""
-    first, *rest = text.split(" ")
-    nouns = [trait(study.vocabulary.traits(word), CASE_HABIT) == NOUN_HABIT for word in rest]
-    return " ".join(
-        [first, *[w.title() if noun else w for w, noun in zip(rest, nouns, strict=True)]]
     )

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from stream_norm.errors import SettingsError
 from stream_norm.pack.parameters import Conventions
 
-FILE_FIELDS = ("exceptions", "never")
+FILE_FIELDS = ("exceptions", "confusions", "labelled", "never")
 
 
 class _Table(BaseModel):
@@ -39,17 +39,25 @@ class Recipe(_Table):
     wordfreq: list[str] = []
     foreign: list[str] = []
     exceptions: list[Path] = []
+    obey_exceptions: bool = False
+    confusions: list[Path] = []
+    labelled: list[Path] = []
 
     spelling: Conventions
+    optional_accents: str = ""
     rewrites: list[tuple[str, str]] = []
     negative_prefixes: list[str] = []
     antonyms: list[tuple[str, str]] = []
     embeddings: list[Embedding] = [Embedding(corpus="hybrid"), Embedding(corpus="clean")]
     without: list[
-        Literal["bertaglia", "htait", "rewrite", "phonetic", "distance", "skeleton", "split"]
+        Literal[
+            "bertaglia", "htait", "rewrite", "phonetic", "distance", "skeleton", "split", "distant"
+        ]
     ] = []
 
     least_support: int = Field(default=3, ge=3)
+    least_word_support: int = Field(default=3, ge=3)
+    least_frequency: float = Field(default=0, ge=0)
     # Where fitting starts. This is about what synthetic gold gives in every language.
     language_model_weight: float = Field(default=1.1, ge=0)
     restore_hyphens: bool = False

@@ -5,6 +5,7 @@ import os
 import shutil
 import time
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from hashlib import sha256
 from itertools import islice
@@ -27,11 +28,11 @@ _task: list[Callable[[Any], Any]] = []
 @contextmanager
 def step(title: str) -> Iterator[None]:
     started = time.monotonic()
-    console.print(f"{title} ...", end=" ")
-    try:
-        yield
-    finally:
-        console.print(f"{time.monotonic() - started:.0f} s")
+    # Whole lines, since stages may run side by side.
+    console.print(f"{title} ...")
+    yield
+    if (seconds := time.monotonic() - started) >= 1:
+        console.print(f"{title} took {seconds:.0f} s")
 
 
 def cached(cache: Path, title: str, inputs: object, make: Callable[[Path], None]) -> Path:
@@ -64,9 +65,9 @@ def in_parallel(
     batches = iter(lambda: list(islice(remaining, size)), [])
     # Forked workers inherit the function and its large tables, which need no pickling.
     _task[:] = [function]
-    with multiprocessing.get_context("fork").Pool(CORES) as pool:
+    with ProcessPoolExecutor(CORES, multiprocessing.get_context("fork")) as pool:
         while window := list(islice(batches, 8 * CORES)):
-            yield from pool.imap(_run_task, window)
+            yield from pool.map(_run_task, window)
 
 
 def _run_task(batch: list[Any]) -> Any:

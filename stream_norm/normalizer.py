@@ -12,6 +12,7 @@ from stream_norm.editing.explanation import Explanation, explain
 from stream_norm.errors import BadInputError, PackError, SettingsError
 from stream_norm.pack.locations import shipped_pack
 from stream_norm.pack.pack import Pack, load_pack
+from stream_norm.pack.vocabulary import SLANG, has_origin
 from stream_norm.text.categories import CATEGORIES, read_categories
 from stream_norm.text.edits import Result, apply_edits, apply_to_tokens
 from stream_norm.text.masks import Masks
@@ -54,7 +55,8 @@ class Normalizer:
         words = None if pack is None else WordTypes(pack, bool(guards), overrides)
         if min_confidence is None:
             min_confidence = words.guards.min_confidence if words else 0.0
-        selection = Selection(float(min_confidence), read_categories(categories))
+        calibration = {} if pack is None else pack.context.calibration
+        selection = Selection(float(min_confidence), read_categories(categories), calibration)
         self.editor = Editor(words, masks, selection, bool(romanize))
         if pack is not None:
             warn_if_uncompiled()
@@ -129,6 +131,7 @@ class Normalizer:
             post.key_at(number)
             for number, unit in words
             if not (unit.standard or (unit.word and unit.word.readings) or unit.shape != LOWER)
+            if not has_origin(unit.traits, SLANG)
         ]
         return unknown, len(words)
 

@@ -19,7 +19,9 @@ from lexicon_builder.scoring import (
     most_frequent_replacement,
     splits,
 )
+from lexicon_builder.sources.labelled import read_labelled
 from lexicon_builder.sources.labels import GoldPost, read_dictionaries, read_norm
+from lexicon_builder.span_scoring import span_score
 from stream_norm.errors import BadInputError
 from stream_norm.normalizer import Normalizer
 
@@ -35,7 +37,7 @@ def _row(name: str, score: Score) -> str:
 
 
 def evaluate(
-    files: Annotated[list[Path], typer.Argument(help="Gold, as token, TAB, result.")],
+    files: Annotated[list[Path], typer.Argument(help="Gold: .norm, or .jsonl with spans.")],
     lang: Annotated[str, typer.Option(help="Score the shipped pack of this language.")] = "en",
     pack: Annotated[Path | None, typer.Option(help="Score the pack in this folder.")] = None,
     train: Annotated[
@@ -56,8 +58,10 @@ def evaluate(
     Example: lexicon-builder evaluate DATA/multilexnorm/en/dev.norm --pack build/packs/en
     """
     systems: dict[str, System] = {}
+    normalizers: dict[str, Normalizer] = {}
     for name, guards in (("guards off", False), ("guards on", True)):
         normalizer = Normalizer.load(lang, pack=pack, guards=guards, min_confidence=min_confidence)
+        normalizers[name] = normalizer
         systems[name] = as_live_text(normalizer) if live else normalizer.normalize_tokens
     if dictionary is not None:
         entries = read_dictionaries([dictionary]).items()
@@ -65,6 +69,13 @@ def evaluate(
         systems[dictionary.name] = best
     typer.echo(_HEADING)
     for path in files:
+        if path.suffix == ".jsonl":
+            labelled = read_labelled([path])
+            typer.echo(path)
+            for name, normalizer in normalizers.items():
+                edits = (normalizer.normalize(post.text).edits for post in labelled)
+                typer.echo(_row(name, span_score(labelled, edits)))
+            continue
         posts = read_norm(path)
         if not posts:
             raise BadInputError(f"{path} holds no tokens")

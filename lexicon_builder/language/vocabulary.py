@@ -1,6 +1,7 @@
 """The pack's table of words and their traits."""
 
 from bisect import bisect
+from math import inf
 
 import marisa_trie
 import numpy as np
@@ -8,11 +9,24 @@ import numpy as np
 from lexicon_builder.language.trigrams import Trigrams
 from lexicon_builder.recipe import Recipe
 from lexicon_builder.sources.census import UNUSED
-from lexicon_builder.sources.labels import Labels
+from lexicon_builder.sources.dictionaries import ONLY_CAPITALISED
+from lexicon_builder.sources.labels import A_FOREIGN_WORD, A_NAME, Labels
 from lexicon_builder.sources.words import Words
 from stream_norm.editing.casing import ACRONYM_HABIT, NOUN_HABIT
 from stream_norm.pack import vocabulary as columns
-from stream_norm.pack.vocabulary import RARITY_STEP, STANDARD, TRAITS, VARIANT, Vocabulary
+from stream_norm.pack.vocabulary import (
+    ALSO_FOREIGN,
+    FOREIGN,
+    NAME,
+    NOISE,
+    OFTEN_CAPITALISED,
+    RARITY_STEP,
+    SLANG,
+    STANDARD,
+    TRAITS,
+    VARIANT,
+    Vocabulary,
+)
 
 # The upper bounds of the classes of capital share. Habits 1 to 3 are for words never seen
 # inside a sentence, by their dictionary status; the last is for acronyms.
@@ -24,21 +38,61 @@ _CLEAN_WEIGHT = 5
 # The chance of a capital that a word is assumed to have, by its dictionary status.
 _ASSUMED_SHARES = (0.5, 0.95, 0.05)
 _ASSUMED_USES = 2
+_NAME_SHARE = 0.6
+# On the Zipf scale: how much commoner a foreign word is abroad, and how common a shared one is.
+_LEAD, _STANDARD_LEAD, _COMMON_ABROAD = 1.0, 1.5, 4.5
 
 
-def make_vocabulary(words: Words, trigrams: Trigrams, labels: Labels, recipe: Recipe) -> Vocabulary:
+def make_vocabulary(
+    words: Words,
+    trigrams: Trigrams,
+    labels: Labels,
+    kinds: dict[tuple[str, str], str],
+    classes: dict[str, int],
+    recipe: Recipe,
+) -> Vocabulary:
     trie = marisa_trie.Trie([*words.status, *trigrams.log_shares])
     table = np.zeros((len(trie), TRAITS), dtype=np.uint8)
     table[[trie[word] for word in words.standard], columns.STANDING] = STANDARD
-    variants = [key for key, readings in labels.items() if key not in readings and key in trie]
+    variants = [key for key, shares in labels.items() if key not in shares and key in trie]
     table[[trie[word] for word in variants], columns.STANDING] = VARIANT
     for word, log_share in trigrams.log_shares.items():
         table[trie[word], columns.RARITY] = min(max(round(-log_share / RARITY_STEP), 1), 255)
-    if recipe.restore_case:
-        numbers = [trie[word] for word in words.status]
-        habits = [_habits(word, words) for word in words.status]
-        table[numbers, columns.CASE_HABIT : columns.NEXT_HABIT + 1] = habits
+    for word, word_class in classes.items():
+        if word in trie:
+            table[trie[word], columns.WORD_CLASS] = word_class
+    for word in words.status:
+        habit, next_habit = _habits(word, words)
+        # Without a table of case, all that counts is whether a capital is usual.
+        if not recipe.restore_case:
+            habit, next_habit = NOUN_HABIT * (habit >= OFTEN_CAPITALISED), 0
+        origin = _origin(word, words, kinds.get((word, word), ""))
+        table[trie[word], columns.CASE_HABIT : columns.ORIGIN + 1] = habit, next_habit, origin
     return Vocabulary(trie, table)
+
+
+def _origin(word: str, words: Words, kind: str) -> int:
+    stays, is_standard = word in words.staying, word in words.standard
+    foreign = words.foreign_frequency(word)
+    lead = foreign - words.general_frequency(word) if foreign else -inf
+    inside = words.raw.get(word, UNUSED).inside + words.clean.get(word, UNUSED).inside
+    if words.spelling.conventions.capitalised_nouns:
+        is_name = False
+    elif inside >= 2:
+        is_name = words.capital_share(word) > _NAME_SHARE and len(word) > 1 and "'" not in word
+    else:
+        is_name = words.status[word] == ONLY_CAPITALISED
+    is_listed_noise = word in words.changing
+    is_ours = len(word) == 1 or words.written.get(word, {word: 1}).get(word) != 1
+    flags = {
+        NAME: (stays and kind == A_NAME) or (is_name and not is_listed_noise),
+        FOREIGN: (stays and kind == A_FOREIGN_WORD)
+        or (lead > (_STANDARD_LEAD if is_standard else _LEAD) and not is_ours),
+        ALSO_FOREIGN: foreign >= _COMMON_ABROAD and lead > -_LEAD,
+        NOISE: is_listed_noise,
+        SLANG: stays and not (kind or is_standard),
+    }
+    return sum(flag for flag, holds in flags.items() if holds)
 
 
 def _habits(word: str, words: Words) -> tuple[int, int]:

@@ -52,7 +52,7 @@ class Mined:
             (folder / "pairs").write_bytes(orjson.dumps(kept))
 
         opposites = (recipe.antonyms, recipe.negative_prefixes, recipe.negations)
-        inputs = (words.folder.name, recipe.spelling, used, opposites, neighbours)
+        inputs = (words.digest, recipe.spelling, used, opposites, neighbours)
         stored = orjson.loads((cached(cache, "Mining", inputs, make) / "pairs").read_bytes())
         self.pairs = {method: [Pair(*row) for row in rows] for method, rows in stored.items()}
 

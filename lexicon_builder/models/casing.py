@@ -57,7 +57,7 @@ class CaseChoices:
         trees = lightgbm.train(
             _SETTINGS, lightgbm.Dataset(grid[cells], shapes, weight=weights), _TREES
         )
-        chances = np.asarray(trees.predict(grid))
+        chances = np.asarray(trees.predict(grid, num_threads=1))
         best, written = chances.argmax(axis=1), grid[:, 0]
         wanted = np.isin(best, [_SHAPES[name] for name in restored])
         wanted &= (best != written) & (written != MIXED)

@@ -9,8 +9,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from lexicon_builder.models.softmax import Floats, fit_softmax
-from lexicon_builder.sources.labels import GoldPost, merged
-from stream_norm.decoding.context import ambiguous_units, neighbour_cues, symbols_near
+from lexicon_builder.sources.labels import UNSURE, GoldPost, merged
+from stream_norm.decoding.context import contrast_evidence, neighbour_cues, symbols_near
 from stream_norm.decoding.facts import FACTS, PostFacts
 from stream_norm.decoding.viterbi import window_scores
 from stream_norm.editing.editor import Editor
@@ -20,16 +20,33 @@ from stream_norm.pack.spelling import word_key
 from stream_norm.reading.post import Post
 
 STARTING_WEIGHTS = ContextWeights(1.0, 1.0, {})
-_DENSE = 2 + 2 * len(FACTS)
+# The columns: three models, what synthetic gold has of its own, the facts, and then the cues.
+_PRIOR, _MODEL, _CONTRAST, _SYNTHETIC, _FIRST_FACT = 0, 1, 2, 3, 5
+_DENSE = _FIRST_FACT + 2 * len(FACTS)
 _PENALTY, _CUE_PENALTY = 1.5, 4.0
-# Real gold leaves many plain errors as they are, which would teach that the models count little.
+# Public gold leaves many plain errors as they are, which would teach that the models count little.
 _MODEL_PENALTY = 1_000.0
+_LABELLED_MODEL_PENALTY = 30.0
 # Gold has too few cases of these facts, so each starts at a weight, with a penalty of its own.
 _BELIEFS = {
     "in capitals": (-2.0, 6.0),
+    "capital inside a sentence": (-3.0, 6.0),
+    "capital in a post with no other noise": (-1.5, 6.0),
+    "capital on a word that often has one": (-1.5, 6.0),
+    "capital beside a capital": (-1.0, 20.0),
+    "capital in an edited post": (-3.5, 20.0),
+    "a shouted letter that often stays": (-2.0, 6.0),
+    "a letter after a number": (-5.0, 6.0),
+    "a letter beside a sign": (-8.0, 6.0),
+    "a letter with a full stop in a row": (-8.0, 6.0),
+    "a letter near a kept letter": (-2.0, 6.0),
+    "a letter in an edited post": (-2.0, 6.0),
     "more noisy words": (0.9, 80.0),
     "a letter beside a noisy word": (1.0, 20.0),
 }
+# Labelled posts have too few real-word errors to say how much these tell against one.
+_WEAK_FOR_CORRECT_WORDS = ("always", "an accent or apostrophe elsewhere")
+_WEAK_PENALTY = 60.0
 # About what the sets with real gold give the prior.
 _LEAST_PRIOR = 0.7
 _LEAST_CUE_USES, _LEAST_CUE_WEIGHT = 2, 0.1
@@ -49,7 +66,7 @@ def aligned_gold(post: Post, gold: GoldPost) -> Iterator[tuple[int, str]]:
         answer = answers.get((post.starts[number], post.ends[number]))
         if answer is None and " " in post.text_at(number):
             answer = post.text_at(number)
-        if unit.is_word and answer is not None:
+        if unit.is_word and answer is not None and answer != UNSURE:
             yield number, answer
 
 
@@ -62,22 +79,30 @@ def without_synthetic_bias(weights: ContextWeights) -> ContextWeights:
 class ContextChoices:
     """Collects the choices that the decoder faces in gold posts."""
 
-    def __init__(self, model: LanguageModel) -> None:
+    def __init__(self, model: LanguageModel, is_labelled: bool) -> None:
+        """`is_labelled` says that the main gold follows the standard, and so overlooks little."""
         self._model = model
+        self._is_labelled = is_labelled
         self._options: list[tuple[dict[int, float], list[tuple[str, str]]]] = []
         self._choices: list[int] = []
         self._chosen: list[float] = []
 
-    def add(self, editor: Editor, gold: GoldPost, weight: float, is_main: bool) -> None:
+    def add(
+        self,
+        editor: Editor,
+        gold: GoldPost,
+        weight: float,
+        is_main: bool,
+        is_synthetic: bool = False,
+    ) -> None:
         """Only the main gold teaches cues, and whether a word such as `gonna` is written out."""
         post = editor.read_tokens([token for token, _ in gold])
-        units, ambiguous = post.units, ambiguous_units(post)
-        if editor.words is None or not ambiguous:
-            return
-        symbols, facts = symbols_near(post, ambiguous), PostFacts(post)
+        assert editor.words is not None and editor.decoder is not None
+        units, ambiguous = post.units, editor.decoder.open_units(post)
+        symbols, facts = symbols_near(post, ambiguous), PostFacts(post, editor.words.vocabulary)
         for number, answer in aligned_gold(post, gold):
             word = units[number].word
-            if not units[number].ambiguous or word is None:
+            if number not in ambiguous or word is None:
                 continue
             if word.variant and not is_main and word_key(answer) == word.key:
                 continue
@@ -86,11 +111,19 @@ class ContextChoices:
             right = texts.index(word_key(answer)) if word_key(answer) in texts else 0
             states = [reading.symbols for reading in word.readings]
             scores = window_scores(symbols, number + 1, states, self._model)
-            shift = {2 + fact: 1.0 for fact in facts.about(number)}
+            shift = {_FIRST_FACT + fact: 1.0 for fact in facts.about(number)}
+            if self._is_labelled and is_synthetic:
+                shift[_SYNTHETIC + word.standard] = 1.0
+            readings = editor.words.weighed_readings(word)
+            evidence = contrast_evidence(post, number, readings)
             cues = neighbour_cues(symbols, number + 1) if is_main else []
             choice = len(self._choices)
-            for option, reading in enumerate(editor.words.weighed_readings(word)):
-                dense = {0: log(reading.probability), 1: scores[option] - reading.baseline}
+            for option, reading in enumerate(readings):
+                dense = {
+                    _PRIOR: log(reading.probability),
+                    _MODEL: scores[option] - reading.baseline,
+                    _CONTRAST: evidence[option] if evidence else 0.0,
+                }
                 names = [(f"{word.key}\t{reading.text}", cue) for cue in cues]
                 self._options.append((dense | shift if option else dense, names))
                 self._choices.append(choice)
@@ -117,12 +150,18 @@ class ContextChoices:
             return matrix @ weights, lambda slopes: np.asarray(matrix.T @ slopes)
 
         start = np.zeros(matrix.shape[1])
-        start[:2] = STARTING_WEIGHTS.prior, language_model_weight
+        start[:_SYNTHETIC] = (
+            STARTING_WEIGHTS.prior,
+            language_model_weight,
+            STARTING_WEIGHTS.contrast,
+        )
         penalty = np.where(np.arange(len(start)) < _DENSE, _PENALTY, _CUE_PENALTY)
-        penalty[:2] = _MODEL_PENALTY
+        penalty[:_SYNTHETIC] = _LABELLED_MODEL_PENALTY if self._is_labelled else _MODEL_PENALTY
         for fact, belief in _BELIEFS.items():
-            both = 2 + FACTS.index(fact) + np.array([0, len(FACTS)])
+            both = _FIRST_FACT + FACTS.index(fact) + np.array([0, len(FACTS)])
             start[both], penalty[both] = belief
+        for fact in _WEAK_FOR_CORRECT_WORDS if self._is_labelled else ():
+            penalty[_FIRST_FACT + len(FACTS) + FACTS.index(fact)] = _WEAK_PENALTY
         fitted = fit_softmax(
             scorer, np.array(self._choices), np.array(self._chosen), start, penalty
         )
@@ -131,5 +170,7 @@ class ContextChoices:
         for (reading, cue), column in columns.items():
             if abs(weights[column]) >= _LEAST_CUE_WEIGHT:
                 cues.setdefault(reading, {})[cue] = weights[column]
-        facts = {name: weights[2 + n : _DENSE : len(FACTS)] for n, name in enumerate(FACTS)}
-        return ContextWeights(weights[0], weights[1], facts, cues)
+        facts = {
+            name: weights[_FIRST_FACT + n : _DENSE : len(FACTS)] for n, name in enumerate(FACTS)
+        }
+        return ContextWeights(weights[_PRIOR], weights[_MODEL], facts, cues, weights[_CONTRAST])

@@ -89,6 +89,9 @@ class Described(NamedTuple):
     rows: NDArray[np.float32]
 
 
+NOTHING = Described([], [], np.zeros((0, len(FEATURES)), dtype=np.float32))
+
+
 class Evidence:
     def __init__(self, study: Study, gold: list[Labels], teaching: Labels) -> None:
         """`gold` is for lookups, the main set first. It and `teaching` train the channel."""
@@ -100,7 +103,7 @@ class Evidence:
         self.noise = fit_noise([teaching, *reversed(gold)], study.recipe.rewrites, words.spelling)
         self._deep = Search(words.spelling, words.targets, study.index, self.noise, depth=2)
         self._shallow = Search(words.spelling, words.targets, study.index, self.noise, depth=1)
-        self._describer = Describer(self._deep, study.morphology, self.noise.costs)
+        self._describer = Describer(self._deep, study.morphology, self.noise.costs, study.letters)
 
     def describe(self, query: Query) -> Described:
         word = query.word
@@ -112,7 +115,7 @@ class Evidence:
         mined = [] if query.hide_corpus else self._study.mined_by_word.get(word, [])
         proposals, methods = self._propose(query, [*gold, *written, *other], mined)
         if not proposals:
-            return Described([], [], np.zeros((0, len(FEATURES)), dtype=np.float32))
+            return NOTHING
         rows = self._describer.describe(word, proposals)
         uses, other_uses = sum(gold.values()), other.total()
         trust = _WRITTEN_USES if written else 0
@@ -146,7 +149,8 @@ class Evidence:
             methods = []
         elif word in words.standard and not self._is_lowered_name(word):
             frequent = words.frequency(word) >= _REWRITTEN_FREQUENCY
-            methods = ["accents", "rewrite"] if frequent else ["accents"]
+            is_open = frequent and not self._study.recipe.obey_exceptions
+            methods = ["accents", "rewrite"] if is_open else ["accents"]
         else:
             methods = METHODS
         methods = [method for method in methods if method not in self._study.recipe.without]
@@ -207,7 +211,7 @@ class Evidence:
         for number, text in enumerate(texts):
             cost, frequency = (described[number][column] for column in _COST_AND_FREQUENCY)
             parts = symbols[number].split()
-            trigrams = study.languages.second
+            trigrams = study.trigrams
             cohesion = nan
             if len(parts) > 1:
                 apart = sum(map(trigrams.baseline, parts))
@@ -234,10 +238,10 @@ class Evidence:
 
     def _context_fits(self, word: str, candidates: list[str]) -> list[float]:
         """How much better than an unknown word each candidate fits where the posts use `word`."""
-        contexts = self._study.languages.contexts.get(word)
+        contexts = self._study.filling.contexts.get(word)
         if not contexts:
             return [nan] * len(candidates)
-        trigrams = self._study.languages.first
+        trigrams = self._study.filling.trigrams
         score = trigrams.model.score
         unknown, *fits = (
             sum([score(f"{before} {symbols} {after}") for before, after in contexts])

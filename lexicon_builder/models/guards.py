@@ -39,6 +39,5 @@ def guard_lists(study: Study, results: Iterable[str]) -> GuardLists:
         never=sorted(banned_words(recipe.never, producible)),
         keep=sorted({*recipe.keep, *regional}),
         negations=recipe.negations,
-        expand=recipe.expand,
         min_confidence=recipe.min_confidence,
     )

@@ -4,12 +4,13 @@ A fold's words are described with only the other folds' labels at hand, so that 
 how far a lookup can be trusted on text that it has not seen.
 """
 
+from collections.abc import Callable
 from itertools import islice
 from math import sqrt
 from typing import NamedTuple
 from zlib import crc32
 
-from lexicon_builder.models.evidence import Described, Evidence, Query
+from lexicon_builder.models.evidence import NOTHING, Described, Evidence, Query
 from lexicon_builder.models.ranker import Example
 from lexicon_builder.models.synthetic import Misspeller
 from lexicon_builder.sources.census import LEAST_POSTS, UNUSED
@@ -27,11 +28,13 @@ _TUNING_SENTENCES = 12_000
 # Labelled words this rare stand in for the words that no corpus has.
 _RARE_POSTS = 8
 # Beside real gold, the other sources only fill the gaps.
-_BESIDE_GOLD = 0.3
+_BESIDE_GOLD, _BESIDE_LABELS = 0.3, 0.5
 # With no written labels, a common word counts as correct if no miner scores it this high.
 _UNMINED_SCORE = 0.55
 # A word is foreign if another language uses it this much more, on the Zipf scale.
 _FOREIGN_LEAD = 1.5
+# Planted typos teach what a slip looks like. Real posts teach how many unknown words are none.
+_TYPOS, _TYPO_WEIGHT = 8_000, 0.3
 # One name in so many is enough to learn from.
 _NAME_SAMPLE = 3
 
@@ -43,16 +46,24 @@ class Fold(NamedTuple):
 
 
 class Lessons:
-    def __init__(self, study: Study, gold: list[list[GoldPost]]) -> None:
+    def __init__(
+        self, study: Study, gold: list[list[GoldPost]], is_ranked: Callable[[str], bool]
+    ) -> None:
         self._study = study
+        self._is_ranked = is_ranked
+        self._obeys = study.recipe.obey_exceptions
         self.gold = gold
-        sentences = islice(study.texts.lines("tuning"), _TUNING_SENTENCES // (3 if gold else 1))
-        self.synthetic = Misspeller(study.words, study.labels).posts(sentences)
+        sentences = islice(
+            study.texts.lines("tuning"), _TUNING_SENTENCES // (3 if gold and not self._obeys else 1)
+        )
+        misspeller = Misspeller(study.words, study.labels, study.confusions.found)
+        self.synthetic = misspeller.posts(sentences)
+        self.typos = misspeller.typos(_TYPOS * (self._obeys or not gold))
         self._phrases = {
             word_key(token) for posts in gold for post in posts for token, _ in merged(post)
         }
         self._phrases = {phrase for phrase in self._phrases if " " in phrase}
-        self._types = self._names() | (study.written or self._mined_types())
+        self._types = self._names() | (self._written_types() or self._mined_types())
 
     def counts(self, posts: list[GoldPost]) -> Labels:
         labels = count_labels(posts, self._phrases)
@@ -79,6 +90,16 @@ class Lessons:
             )
             or words.foreign_frequency(key) > words.general_frequency(key) + _FOREIGN_LEAD
             if crc32(key.encode()) % _NAME_SAMPLE == 0
+        }
+
+    def _written_types(self) -> Labels:
+        """Where the lists are obeyed, those of their words that are a fair sample of the rest."""
+        study = self._study
+        return {
+            key: shares
+            for key, shares in study.written.items()
+            if not self._obeys
+            or (study.words.raw.get(key, UNUSED).posts >= LEAST_POSTS and key == shorten_runs(key))
         }
 
     def _mined_types(self) -> Labels:
@@ -108,6 +129,11 @@ class Lessons:
         fold = Fold([], {})
 
         def learn(query: Query, readings: dict[str, float], weight: float) -> Described:
+            if self._obeys:
+                # The pack will never ask about these, and all its gold has one standard.
+                if not (query.hide_written or self._is_ranked(query.word)):
+                    return NOTHING
+                query = query._replace(source=0)
             described = evidence.describe(query)
             total = sum(readings.values())
             if described.texts and weight:
@@ -115,7 +141,10 @@ class Lessons:
                 fold.examples.append(Example(described, shares, weight * sqrt(total), number))
             return described
 
-        extra, weight = len(self.gold), _BESIDE_GOLD if self.gold else 1.0
+        extra, weight = (
+            len(self.gold),
+            _BESIDE_GOLD if self.gold and not self._obeys else _BESIDE_LABELS if self.gold else 1.0,
+        )
         for key, readings in self._types.items():
             if _fold_of(key) == number:
                 learn(Query(key, extra, hide_written=True), readings, weight)
@@ -123,6 +152,9 @@ class Lessons:
                     learn(Query(key, extra), readings, weight)
                 if 0 < study.words.raw.get(key, UNUSED).posts <= _RARE_POSTS:
                     learn(Query(key, extra, hide_written=True, hide_corpus=True), readings, weight)
+        for key, word in self.typos.items():
+            if _fold_of(key) == number and study.words.raw.get(key, UNUSED).posts < LEAST_POSTS:
+                learn(Query(key, extra), {word: 1.0}, _TYPO_WEIGHT)
         synthetic = [self._pieces(post) for post in self.synthetic[number::FOLDS]]
         for key, readings in self.counts(synthetic).items():
             # Edited text has too few names and slang words to judge the common ones by.

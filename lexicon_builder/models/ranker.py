@@ -7,7 +7,7 @@ import lightgbm
 import numpy as np
 
 from lexicon_builder.models.evidence import FEATURES, Described, Evidence, Query
-from lexicon_builder.stages import CORES, in_parallel
+from lexicon_builder.stages import in_parallel
 from stream_norm.candidates.unseen import LEAST_PROBABILITY
 from stream_norm.pack.lexicon import Candidate
 
@@ -17,6 +17,8 @@ _RISING = (
     "gold share",
     "written share",
     "cosine",
+    "odds",
+    "same letters",
     "context fit",
     "other gold share",
 )
@@ -33,7 +35,8 @@ _SETTINGS = {
     "monotone_constraints": [(name in _RISING) - (name in _FALLING) for name in FEATURES],
     "deterministic": True,
     "force_col_wise": True,
-    "num_threads": CORES,
+    # More are many times slower on a busy machine, and could change the trees.
+    "num_threads": 1,
     "verbose": -1,
 }
 _WRITTEN, _BLENDED = FEATURES.index("written share"), FEATURES.index("blended share")
@@ -65,7 +68,9 @@ class Ranker:
         if not batch:
             return
         rows = np.concatenate([described.rows for described in batch])
-        predicted = np.asarray(self.trees.predict(rows)) if len(rows) else np.zeros(0)
+        predicted = (
+            np.asarray(self.trees.predict(rows, num_threads=1)) if len(rows) else np.zeros(0)
+        )
         # Where the written lexicon says that a word depends on context, context must get its say.
         floors = np.where(rows[:, _WRITTEN] < 1, rows[:, _BLENDED], 0.0)
         remaining = iter(np.maximum(predicted, floors).tolist())

@@ -12,40 +12,48 @@ from lexicon_builder.sources.words import Words
 from stream_norm.candidates.features import FEATURES
 from stream_norm.candidates.unseen import UnseenWords
 from stream_norm.pack.parameters import Network
+from stream_norm.pack.spelling import shorten_runs
 
 _WORDS = 8_000
 _HIDDEN = 16
 _PENALTY = 0.3
 
 
-def unseen_examples(words: Words, synthetic: list[str]) -> list[str]:
-    """Words too rare for the pack to know, which is what unseen words look like."""
-    rare = [
-        key
-        for key, usage in words.raw.items()
-        if not usage.capitalised and key not in words.status and words.spelling.may_change(key)
-    ]
-    rare = sorted({*rare, *[key for key in synthetic if key not in words.status]})
-    return Random(0).sample(rare, min(len(rare), _WORDS))
+def unseen_examples(words: Words, typos: list[str]) -> dict[str, bool]:
+    """Words that the pack knows barely or not at all, each with whether a dictionary has it."""
+    rare = {
+        key: key in words.standard
+        for key, usage in (words.clean | words.raw).items()
+        if not usage.capitalised and words.spelling.may_change(key) and key == shorten_runs(key)
+        if key not in words.status
+        or (key in words.standard and usage.uses == 1 and not words.general_frequency(key))
+    }
+    planted = sorted({key for key in typos if key not in words.status})
+    random = Random(0)
+    keys = [*random.sample(sorted(rare), min(len(rare), _WORDS)), *planted]
+    return {key: rare.get(key, False) for key in keys}
 
 
 def distil(
     ranker: Ranker,
     evidence: Evidence,
     unseen: UnseenWords,
-    examples: list[str],
+    examples: dict[str, bool],
     generators: list[str],
 ) -> Network:
-    queries = [Query(key, hide_written=True, hide_corpus=True) for key in examples]
+    queries = [
+        Query(key, hide_written=True, hide_corpus=True) for key in examples if not examples[key]
+    ]
+    ranked = ranker.table(evidence, queries)
     rows: list[list[float]] = []
     choices: list[int] = []
     chosen: list[float] = []
     changes: list[bool] = []
-    for choice, (key, found) in enumerate(ranker.table(evidence, queries).items()):
+    for choice, key in enumerate(examples):
         shortlist, described = unseen.describe(key, capitalised=False)
         if shortlist:
-            taught = {candidate.text: candidate.probability for candidate in found}
-            shares = [taught.get(text, 0.003) for text in shortlist]
+            taught = {candidate.text: candidate.probability for candidate in ranked.get(key, [])}
+            shares = [taught.get(text, 0.001) for text in shortlist]
             rows += described
             chosen += [max(1 - sum(shares), 0.0), *shares]
             changes += [False] + [True] * len(shares)

@@ -17,6 +17,7 @@ from lexicon_builder.sources.preparation import as_symbols
 from lexicon_builder.sources.texts import Texts
 from lexicon_builder.stages import step
 from stream_norm.pack.pack import Pack
+from stream_norm.pack.vocabulary import SLANG, has_origin
 from stream_norm.words.word_types import WordTypes
 
 
@@ -77,9 +78,11 @@ def learn(
 def _is_open(key: str, words: RecentWords, types: WordTypes) -> bool:
     """Whether no override, guard, gold or exception list has already spoken for the word."""
     pack = types.pack
-    if types.is_overridden(key) or key in types.guards.keep or key in types.guards.expand:
+    if types.is_overridden(key) or key in types.guards.keep:
         return False
     methods = {candidate.method for candidate in pack.lexicon.candidates(key)}
     if METHOD in methods:
         return True
+    if has_origin(pack.vocabulary.traits(key), SLANG):
+        return False
     return words.is_new(key) and "lexicon" not in methods and key not in pack.guards.never

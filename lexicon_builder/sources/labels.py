@@ -8,11 +8,16 @@ from pathlib import Path
 from lexicon_builder.sources.corpus import read_lines
 from stream_norm.errors import BadInputError
 from stream_norm.pack.spelling import word_key
+from stream_norm.text.categories import CATEGORIES
 
 # A post as pairs of a token and its gold, which is empty for the later tokens of a merge.
 GoldPost = list[tuple[str, str]]
 # For each word, how often or how likely each reading is. A word that stays is its own reading.
 Labels = dict[str, dict[str, float]]
+# In the place of a token's gold, where that is no evidence either way.
+UNSURE = "\0"
+# What the fourth column of a dictionary may say of a word that stays.
+A_NAME, A_FOREIGN_WORD = "name", "foreign"
 
 
 def read_norm(path: Path) -> list[GoldPost]:
@@ -46,7 +51,8 @@ def count_labels(posts: Iterable[GoldPost], phrases: set[str]) -> Labels:
         previous = ""
         for token, gold in merged(post):
             key = word_key(token)
-            counts[key][word_key(gold)] += 1
+            if gold != UNSURE:
+                counts[key][word_key(gold)] += 1
             if (phrase := f"{previous} {key}") in phrases:
                 counts[phrase][phrase] += 1
             previous = key
@@ -58,7 +64,7 @@ def read_dictionaries(paths: Iterable[Path]) -> Labels:
     labels: Labels = {}
     for path in paths:
         found: Labels = defaultdict(dict)
-        for noisy, standard, weight in _rows(path):
+        for noisy, standard, weight, _ in _rows(path):
             found[noisy][standard] = weight
         labels |= found
     return {
@@ -67,7 +73,18 @@ def read_dictionaries(paths: Iterable[Path]) -> Labels:
     }
 
 
-def _rows(path: Path) -> Iterator[tuple[str, str, float]]:
+def read_kinds(paths: Iterable[Path]) -> dict[tuple[str, str], str]:
+    """The fourth column of dictionaries: a change's category, or what a word that stays is."""
+    kinds = {}
+    for path in paths:
+        for noisy, standard, _, kind in _rows(path):
+            allowed = (A_NAME, A_FOREIGN_WORD) if noisy == standard else CATEGORIES
+            if kind in allowed:
+                kinds[noisy, standard] = kind
+    return kinds
+
+
+def _rows(path: Path) -> Iterator[tuple[str, str, float, str]]:
     rows = csv.reader(read_lines(path), delimiter="," if ".csv" in path.suffixes else "\t")
     for number, row in enumerate(rows, 1):
         cells = [" ".join(word_key(cell).split()) for cell in row]
@@ -83,7 +100,7 @@ def _rows(path: Path) -> Iterator[tuple[str, str, float]]:
                 f"{path}, line {number}: expected a noisy word, its standard form "
                 f"and at most a positive number such as 0.5, in columns, but found {row}"
             ) from error
-        yield noisy, standard, weight
+        yield noisy, standard, weight, "".join(cells[3:4])
 
 
 def changes(labels: Labels) -> Iterator[tuple[str, str, float]]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import cached_property
+from itertools import accumulate
 from math import log10
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from lexicon_builder.sources.dictionaries import (
     Dictionaries,
     find_dictionary,
 )
+from lexicon_builder.sources.labels import changes, read_dictionaries
 from lexicon_builder.sources.texts import Texts, is_word
 from lexicon_builder.stages import cached, in_parallel, stamps
 from stream_norm.errors import SettingsError
@@ -33,18 +35,31 @@ class Words:
     def __init__(
         self, recipe: Recipe, data: Path, texts: Texts, census: Census, cache: Path
     ) -> None:
+        self.written = read_dictionaries(recipe.exceptions)
+        obeyed = self.written if recipe.obey_exceptions else {}
+        # The listed words that mostly stay, and those that mostly change.
+        self.staying = {key for key, shares in obeyed.items() if shares.get(key, 0.0) >= 0.5}
+        self.changing = obeyed.keys() - self.staying
         self.spelling = Spelling(recipe.spelling)
         self.raw, self.clean = census
         self.raw_total = sum(usage.uses for usage in self.raw.values()) + 1
         self.clean_total = sum(usage.uses for usage in self.clean.values()) + 1
         self._general = _frequencies(recipe.wordfreq, None)
+        self._optional = {ord(one): self.spelling.fold(one) for one in recipe.optional_accents}
+        self._foreign_languages = recipe.foreign
         self._foreign = _frequencies(recipe.foreign, FOREIGN_WORDS)
         main = [find_dictionary(name, data) for name in recipe.dictionaries]
         regional = [find_dictionary(name, data) for name in recipe.regional]
 
+        general = [
+            key for key in self._general if _zipf(self._general[key]) >= recipe.least_frequency
+        ]
+        results = [self.spelling.symbols(text) for _, text, _ in changes(obeyed)]
+        listed = sorted({*[key for key in obeyed if " " not in key], *" ".join(results).split()})
+
         def make(folder: Path) -> None:
             usual, other = Dictionaries(main), Dictionaries(regional)
-            public = {*self._general, *self._foreign, *self.clean, *map(word_key, usual.listed)}
+            public = {*general, *self._foreign, *self.clean, *map(word_key, usual.listed), *listed}
             public.update(key for key, usage in self.raw.items() if usage.posts >= LEAST_POSTS)
 
             def standing(key: str) -> tuple[int, bool]:
@@ -57,15 +72,19 @@ class Words:
                 return {key: row for key, row in found if key in public or row[0]}
 
             table: dict[str, tuple[int, bool]] = {}
-            keys = [key for key in sorted({*public, *self.raw}) if self._is_plain(key)]
+            keys = [
+                key for key in sorted({*public, *self.raw, *self._general}) if self._is_plain(key)
+            ]
             for found in in_parallel(look_up, keys, 10_000):
                 table |= found
             (folder / "words").write_bytes(orjson.dumps(table))
 
         lists = (stamps(main), stamps(regional), recipe.wordfreq, recipe.foreign)
-        inputs = (texts.digest, recipe.spelling.alphabet, lists)
-        self.folder = cached(cache, "Looking words up", inputs, make)
-        table = orjson.loads((self.folder / "words").read_bytes())
+        inputs = (texts.digest, recipe.spelling.alphabet, lists, listed, recipe.least_frequency)
+        folder = cached(cache, "Looking words up", inputs, make)
+        # For the stages that depend on all of this.
+        self.digest = (folder.name, sorted(self.staying))
+        table = orjson.loads((folder / "words").read_bytes())
         self.regional = {key for key, (status, other) in table.items() if status and other}
         self.status: dict[str, int] = {key: status for key, (status, _) in table.items()}
         self.status |= dict.fromkeys(self.spelling.elisions, ACCEPTED)
@@ -77,13 +96,18 @@ class Words:
         return is_word(key) and self.spelling.letters.occur_in(key) and "." not in key
 
     def _is_suspect(self, key: str) -> bool:
-        if has_digit(key):
+        if has_digit(key) or key in self.changing:
             return True
         raw = self.raw.get(key, UNUSED)
         if raw.posts < _SUSPECT_POSTS or self.capital_share(key) > 0.5:
             return False
         short = len(key) <= _SUSPECT_LENGTH or self.status[key] != ACCEPTED
         return short and self.informality(key) > log10(_SUSPECT_RATIO)
+
+    def are_variants(self, one: str, other: str) -> bool:
+        """Whether both are correct spellings of one word: `chaine` and `chaîne`."""
+        is_same = one.translate(self._optional) == other.translate(self._optional)
+        return is_same and one in self.standard and other in self.standard
 
     def informality(self, key: str) -> float:
         """log10 of how much more often posts use a word than edited text does."""
@@ -106,6 +130,12 @@ class Words:
     def foreign_frequency(self, key: str) -> float:
         return _zipf(self._foreign.get(key, 0.0))
 
+    def foreign_words(self) -> list[tuple[list[str], list[float]]]:
+        """For each foreign language its words and their running shares; the first one twice."""
+        tables = [_frequencies([lang], FOREIGN_WORDS) for lang in self._foreign_languages]
+        found = [(list(table), list(accumulate(table.values()))) for table in tables]
+        return found + found[:1]
+
     def frequency(self, key: str) -> float:
         """On the Zipf scale, over all sources."""
         uses = self.raw.get(key, UNUSED).uses + self.clean.get(key, UNUSED).uses
@@ -120,6 +150,7 @@ class Words:
             (round(self.frequency(key), 1), key)
             for key, status in self.status.items()
             if status != REJECTED
+            and key not in self.changing
             and spelling.may_change(key)
             and spelling.letters.make_up(key.replace("'", "").replace("-", ""))
             and (len(key) > 2 or key in self.standard)

@@ -7,6 +7,7 @@ from rapidfuzz.distance import OSA
 from stream_norm.candidates.channel import channel_cost
 from stream_norm.candidates.generators import METHODS, Search
 from stream_norm.candidates.morphology import Morphology
+from stream_norm.pack.letter_model import LetterModel
 from stream_norm.pack.spelling import has_digit, shorten_runs
 
 FEATURES: Final = [
@@ -17,10 +18,15 @@ FEATURES: Final = [
     "same start",
     "same end",
     "added letters",
+    "same letters",
+    "words",
+    "odds",
+    "likeness gained",
     "length",
     "lengthened",
     "has digit",
     "derived",
+    "likeness",
     "lead",
 ]
 # A phrase is as frequent as its words would be together by chance, times 10 to this power.
@@ -33,10 +39,13 @@ _ROUGH_AGREEMENT: Final = 0.7
 
 @final
 class Describer:
-    def __init__(self, search: Search, morphology: Morphology, costs: dict[str, float]) -> None:
+    def __init__(
+        self, search: Search, morphology: Morphology, costs: dict[str, float], letters: LetterModel
+    ) -> None:
         self.search = search
         self._morphology = morphology
         self._costs = costs
+        self._letters = letters
 
     def frequency(self, phrase: str) -> float:
         targets = self.search.targets
@@ -68,11 +77,13 @@ class Describer:
     def describe(self, word: str, proposals: dict[str, int]) -> list[list[float]]:
         """A row of FEATURES for each proposal."""
         short = shorten_runs(word)
+        likeness = self._letters.log_probability(short)
         about_word = [
             float(min(len(short), 14)),
             float(short != word),
             float(has_digit(word)),
             float(self._morphology.is_derived(word)),
+            likeness / (len(short) + 1),
         ]
         rows: list[list[float]] = []
         merits: list[float] = []
@@ -87,6 +98,11 @@ class Describer:
                 float(ord(text[0]) == ord(word[0])),
                 float(ord(text[-1]) == ord(word[-1])),
                 float(max(min(len(text) - len(short), 5), -5)),
+                float(len(text) == len(short) and sorted(text) == sorted(short)),
+                float(text.count(" ")),
+                # As a slip for this word, against as a new word of its own.
+                max(min(frequency - cost - likeness - _WORDS_IN_ZIPF_SCALE, 10.0), -8.0),
+                max(min(self._letters.log_probability(text) - likeness, 5.0), -5.0),
             ]
             rows.append(row + about_word)
             merits.append(frequency - cost)

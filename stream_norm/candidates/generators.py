@@ -13,6 +13,8 @@ from stream_norm.tables.index import Index
 # Below this Zipf frequency, short words are mostly abbreviations that any word splits into.
 _SHORT_PART_FREQUENCY: Final = 5.5
 _PART_FREQUENCY: Final = 3.5
+# A shorter string is two edits from some word by chance.
+_SHORTEST_DISTANT: Final = 7
 
 
 @final
@@ -100,6 +102,16 @@ def distance(word: str, search: Search) -> list[str]:
     return search.index.find_all(_deletions(search.spelling.fold(word)))
 
 
+def distant(word: str, search: Search) -> list[str]:
+    """The same with two letters deleted from a long word: `neccesarry`."""
+    folded = search.spelling.fold(word)
+    if len(folded) < _SHORTEST_DISTANT:
+        return []
+    once = _deletions(folded)[1:]
+    twice = [form[:at] + form[at + 1 :] for cut, form in enumerate(once) for at in range(cut)]
+    return search.index.find_all(twice)
+
+
 def skeleton(word: str, search: Search) -> list[str]:
     """Longer words with the same consonants: `tmrw`."""
     similar = search.index.find(f"_{search.spelling.skeleton(word)}")
@@ -137,8 +149,11 @@ GENERATORS: Final[dict[str, Generator]] = {
     "distance": distance,
     "skeleton": skeleton,
     "split": split,
+    "distant": distant,
 }
 METHODS: Final = list(GENERATORS)
+# These are slow, and run only where those before them found nothing.
+_LAST_RESORTS: Final = ["distant"]
 
 
 def propose(word: str, search: Search, methods: list[str]) -> dict[str, int]:
@@ -148,6 +163,8 @@ def propose(word: str, search: Search, methods: list[str]) -> dict[str, int]:
     if has_digit(word):
         methods = [method for method in methods if method == "rewrite"]
     for method in methods:
+        if proposals and method in _LAST_RESORTS:
+            continue
         bit = 1 << METHODS.index(method)
         for found in GENERATORS[method](word, search):
             proposals[found] = proposals.get(found, 0) | bit

@@ -4,7 +4,7 @@ from typing import Final, final
 
 from stream_norm.pack.parameters import Affixes
 from stream_norm.pack.spelling import Spelling
-from stream_norm.pack.vocabulary import Vocabulary
+from stream_norm.pack.vocabulary import SLANG, Vocabulary, has_origin
 
 # Safety: shorter parts make a compound of any typo, as in `mus|te`.
 _SHORTEST_PART: Final = 4
@@ -43,5 +43,14 @@ class Morphology:
                 return True
         return False
 
+    def is_inflected_slang(self, word: str) -> bool:
+        """`hodling`. One letter more is as often a slip."""
+        return any(
+            len(word) - _SHORTEST_PART >= len(suffix) > 1
+            and word.endswith(suffix)
+            and has_origin(self._vocabulary.traits(word[: -len(suffix)]), SLANG)
+            for suffix in self._suffixes
+        )
+
     def _is_stem(self, part: str) -> bool:
-        return len(part) >= _SHORTEST_PART and self._vocabulary.is_standard(part)
+        return len(part) >= _SHORTEST_PART and self._vocabulary.is_word(part)

@@ -25,27 +25,26 @@ LEAST_PROBABILITY: Final = 0.02
 class UnseenWords:
     def __init__(self, pack: Pack) -> None:
         self._search = Search(pack.spelling, pack.targets, pack.index, pack.noise, depth=1)
-        self._morphology = Morphology(pack.vocabulary, pack.affixes, pack.spelling)
-        self._describer = Describer(self._search, self._morphology, pack.noise.costs)
+        self.morphology = Morphology(pack.vocabulary, pack.affixes, pack.spelling)
+        self._describer = Describer(self._search, self.morphology, pack.noise.costs, pack.letters)
         network = pack.network
         check_names(pack.version, "generator", network.generators, METHODS)
         check_names(pack.version, "feature", network.inputs, FEATURES)
         self._methods = [method for method in METHODS if method in network.generators]
-        self._lengthening = [method for method in self._methods if method == "repeats"]
+        self._nouns_have_capitals = pack.spelling.conventions.capitalised_nouns
         idle = [0.0] * len(network.bias)
         rows = [*[network.inputs.get(name, idle) for name in FEATURES], network.bias]
         self._hidden = vec[float]([weight for row in rows for weight in row])
         self._output = vec[float](network.output)
 
     def describe(self, key: str, capitalised: bool) -> tuple[dict[str, int], list[list[float]]]:
-        """The shortlist and its features. A capitalised word is a name, unless lengthened."""
+        """The shortlist and its features. A capital marks a name, unless nouns have one."""
         short = shorten_runs(key)
-        if len(short) > LONGEST_WORD or (capitalised and short == key):
+        if len(short) > LONGEST_WORD or (capitalised and not self._nouns_have_capitals):
             return {}, []
-        if short == key and self._morphology.is_compound(key):
+        if self.morphology.is_compound(key) or self.morphology.is_inflected_slang(key):
             return {}, []
-        methods = self._lengthening if capitalised else self._methods
-        proposals = propose(short, self._search, methods)
+        proposals = propose(short, self._search, self._methods)
         shortlist = self._describer.shortlist(key, proposals, SHORTLIST)
         return shortlist, self._describer.describe(key, shortlist) if shortlist else []
 

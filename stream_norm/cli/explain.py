@@ -47,16 +47,25 @@ def explain(
     if as_json:
         typer.echo(visible(orjson.dumps(explanation.to_record()).decode()))
         return
-    table = Table("Token", "", "Candidate", "Method", "Alone", "In context", box=None)
+    table = Table("Token", "", "Candidate", "Method", "Alone", "In context", "Stays", box=None)
     for step in explanation.steps:
         token = visible(step.text)
         if not step.options:
             table.add_row(
-                token, ">", visible(step.result), "keep" if token == step.result else step.kind
+                token,
+                ">",
+                visible(step.result),
+                "keep" if token == step.result else step.kind,
+                "",
+                "",
+                step.reason,
             )
         for option in sorted(step.options, key=lambda option: -option.posterior):
             scores = (f"{option.prior:.3f}", f"{option.posterior:.3f}")
-            table.add_row(token, ">" * option.chosen, visible(option.text), option.method, *scores)
+            reason = step.reason if option.chosen else ""
+            table.add_row(
+                token, ">" * option.chosen, visible(option.text), option.method, *scores, reason
+            )
             token = ""
     Console(markup=False, emoji=False, highlight=False).print(table)
     typer.echo(f"\n{normalizer.version or f'{language}, no pack'}: {visible(explanation.text)}")

@@ -10,7 +10,15 @@ from stream_norm.decoding.facts import starts_sentence_after
 from stream_norm.pack.names import check_names
 from stream_norm.pack.pack import Pack
 from stream_norm.pack.spelling import lower_case
-from stream_norm.pack.vocabulary import CASE_HABIT, NEXT_HABIT, Vocabulary, trait
+from stream_norm.pack.vocabulary import (
+    CASE_HABIT,
+    FOREIGN,
+    NEXT_HABIT,
+    SLANG,
+    Vocabulary,
+    has_origin,
+    trait,
+)
 from stream_norm.reading.post import Post
 from stream_norm.text.categories import CASE
 from stream_norm.text.characters import lowered
@@ -21,11 +29,13 @@ from stream_norm.text.tokens import USER, WORD
 # The habits of words that are nearly always capitalised, and of acronyms.
 NOUN_HABIT: Final = 10
 ACRONYM_HABIT: Final = 11
+# That of a foreign word or slang, whatever its share of capitals.
+_LOAN_HABIT: Final = 12
 # The axes of the table, with their lengths.
 CASE_FACTS: Final = {
     "shape": 4,
     "place": 7,
-    "habit": 12,
+    "habit": 13,
     "habit before": 5,
     "word after": 3,
     "style": 5,
@@ -41,13 +51,14 @@ def case_table(pack: Pack) -> bytes:
     """The pack's table over CASE_FACTS. A fact that the pack lacks changes nothing."""
     if not pack.case_facts:
         return b""
-    sized = [
-        [f"{name} ({size})" for name, size in f.items()] for f in (pack.case_facts, CASE_FACTS)
-    ]
-    check_names(pack.version, "fact", sized[0], sized[1])
+    known = [name for name, size in CASE_FACTS.items() if pack.case_facts.get(name, 0) <= size]
+    check_names(pack.version, "fact", pack.case_facts, known)
     names = [*pack.case_facts, *[name for name in CASE_FACTS if name not in pack.case_facts]]
     table = pack.casing.reshape([*[pack.case_facts.get(name, 1) for name in names], 2])
     table = table.transpose([*[names.index(name) for name in CASE_FACTS], len(names)])
+    # A value that the pack lacks restores nothing.
+    gaps = [(0, size - pack.case_facts.get(name, size)) for name, size in CASE_FACTS.items()]
+    table = np.pad(table, [*gaps, (0, 0)])
     return bytes(np.broadcast_to(table, [*DIMENSIONS, 2]).tobytes())
 
 
@@ -71,6 +82,8 @@ def case_cells(post: Post, edits: list[Edit | None], vocabulary: Vocabulary) -> 
     cells = vec[i64]([-1] * count)
     for number in range(count):
         unit, habit = units[number], trait(traits[number], CASE_HABIT)
+        if habit < NOUN_HABIT and has_origin(traits[number], FOREIGN | SLANG):
+            habit = _LOAN_HABIT
         if not unit.editable or (unit.shape == LOWER and _has_own_case(post, number, habit)):
             continue
         following: i64 = 0

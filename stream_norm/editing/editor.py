@@ -5,13 +5,12 @@ from typing import final
 
 from mypy_extensions import i64
 
-from stream_norm.decoding.context import Decoder, ambiguous_units
+from stream_norm.decoding.context import Decoder
 from stream_norm.decoding.viterbi import best_of
 from stream_norm.editing.casing import case_cells, case_table, recased
 from stream_norm.reading.phrases import with_phrases
 from stream_norm.reading.post import Post
 from stream_norm.reading.reader import Reader
-from stream_norm.reading.symbols import freeze_symbols
 from stream_norm.reading.unit_maker import UnitMaker
 from stream_norm.text.categories import CASE
 from stream_norm.text.edits import Edit, Result, apply_edits, new_edit, new_result
@@ -33,7 +32,7 @@ class Editor:
         self.decoder = None if words is None else Decoder(words)
         self._units = UnitMaker(self.words, masks, selection, romanize)
         self._reader = Reader(self._units, masks)
-        self._selection = selection
+        self.selection = selection
         # For each cell, the shape to restore and its probability in per cent.
         self._casing = b"" if words is None else case_table(words.pack)
 
@@ -44,11 +43,8 @@ class Editor:
         return self._joined(self._reader.read_tokens(tokens))
 
     def _joined(self, post: Post) -> Post:
-        if self.words is not None:
-            if post.has_brief:
-                freeze_symbols(post, self._units, self.words)
-            if post.may_have_phrase:
-                return with_phrases(post, self._units, self.words)
+        if self.words is not None and post.may_have_phrase:
+            return with_phrases(post, self._units, self.words)
         return post
 
     def normalize(self, text: str, spans: Sequence[Span]) -> Result:
@@ -57,7 +53,7 @@ class Editor:
 
     def edits(self, post: Post) -> list[Edit]:
         placed: list[Edit] = []
-        decided = self._decided(post) if post.is_ambiguous or self._casing else None
+        decided = self._decided(post)
         units = post.units
         for number in range(i64(len(units))):
             edit = units[number].edit if decided is None else decided[number]
@@ -76,16 +72,20 @@ class Editor:
                 )
         return placed
 
-    def _decided(self, post: Post) -> list[Edit | None]:
-        """The edit of each unit in its context, without its offsets."""
-        edits = [unit.edit for unit in post.units]
+    def _decided(self, post: Post) -> list[Edit | None] | None:
+        """The edit of each unit in its context, without its offsets; None if context has no say."""
         words, decoder = self.words, self.decoder
-        if words is not None and decoder is not None:
-            if post.is_ambiguous and (ambiguous := ambiguous_units(post)):
-                for slot, posterior in enumerate(decoder.posteriors(post, ambiguous)):
-                    edits[ambiguous[slot]] = self._choose(post, ambiguous[slot], posterior)
-            if self._casing:
-                self._restore_case(post, edits, words)
+        if words is None or decoder is None:
+            return None
+        numbers = decoder.open_units(post) if post.is_ambiguous or post.has_foreign else None
+        if not (numbers or self._casing):
+            return None
+        edits = [unit.edit for unit in post.units]
+        if numbers:
+            for slot, posterior in enumerate(decoder.posteriors(post, numbers)):
+                edits[numbers[slot]] = self._choose(post, numbers[slot], posterior)
+        if self._casing:
+            self._restore_case(post, edits, words)
         return edits
 
     def _choose(self, post: Post, number: i64, posterior: list[float]) -> Edit | None:
@@ -106,8 +106,8 @@ class Editor:
         for number in range(i64(len(cells))):
             cell = cells[number]
             if cell >= 0 and self._casing[2 * cell + 1]:
-                confidence = self._casing[2 * cell + 1] / 100
-                if not self._selection.refusal(confidence, CASE) and _may_recase(
+                confidence = self.selection.confidence(self._casing[2 * cell + 1] / 100, CASE)
+                if not self.selection.refusal(confidence, CASE) and _may_recase(
                     post.key_at(number), words
                 ):
                     shape = self._casing[2 * cell]

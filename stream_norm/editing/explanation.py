@@ -2,11 +2,12 @@
 
 from typing import Any, NamedTuple
 
-from stream_norm.decoding.context import ambiguous_units
 from stream_norm.decoding.viterbi import best_of
 from stream_norm.editing.editor import Editor
+from stream_norm.editing.reasons import reason_to_stay
 from stream_norm.reading.unit import Unit
 from stream_norm.text.edits import Edit
+from stream_norm.text.tokens import WORD
 
 
 class Option(NamedTuple):
@@ -28,6 +29,8 @@ class Step(NamedTuple):
     text: str
     result: str
     options: list[Option]
+    # Why a word stayed as it was; None for any other token.
+    reason: str | None
 
 
 class Explanation(NamedTuple):
@@ -45,9 +48,8 @@ class Explanation(NamedTuple):
 def explain(text: str, editor: Editor) -> Explanation:
     post, result = editor.read_text(text, ()), editor.normalize(text, ())
     edit_at = {edit.start: edit for edit in result.edits}
-    ambiguous = ambiguous_units(post)
     in_context: dict[int, list[float]] = {}
-    if editor.decoder is not None and ambiguous:
+    if editor.decoder is not None and (ambiguous := editor.decoder.open_units(post)):
         found = editor.decoder.posteriors(post, ambiguous)
         in_context = dict(zip(ambiguous, found, strict=True))
     steps: list[Step] = []
@@ -56,7 +58,9 @@ def explain(text: str, editor: Editor) -> Explanation:
         edit = edit_at.get(start)
         options = _options(unit, edit, in_context.get(number))
         outcome = written if edit is None else edit.to
-        steps.append(Step(start, post.ends[number], unit.kind, written, outcome, options))
+        stayed = edit is None and unit.kind == WORD
+        reason = reason_to_stay(post, number, in_context.get(number), editor) if stayed else None
+        steps.append(Step(start, post.ends[number], unit.kind, written, outcome, options, reason))
     return Explanation(result.text, steps)
 
 

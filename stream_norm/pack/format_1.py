@@ -2,6 +2,10 @@
 
 from typing import Any, Final
 
+import numpy as np
+
+from stream_norm.pack.lexicon import Candidate, Lexicon, make_lexicon
+from stream_norm.pack.vocabulary import TRAITS
 from stream_norm.text.notation import ANY_LANGUAGE
 
 _GENERATORS: Final = ["accents", "repeats", "rewrite", "phonetic", "distance", "skeleton", "split"]
@@ -39,7 +43,7 @@ _CASE_FACTS: Final = {
 }
 
 
-def migrate(rules: dict[str, Any], tables: dict[str, Any]) -> None:
+def migrate(rules: dict[str, Any], tables: dict[str, Any], lexicon: Lexicon) -> Lexicon:
     """Change what was read from a pack's files into what the current format would give."""
     *inputs, bias = tables["hidden"].tolist()
     rules["network"] = {
@@ -53,3 +57,9 @@ def migrate(rules: dict[str, Any], tables: dict[str, Any]) -> None:
     restores_case = len(tables["casing"]) > 0
     rules["case_facts"] = _CASE_FACTS if restores_case else {}
     rules["spelling"] |= ANY_LANGUAGE._asdict() | {"capitalised_nouns": restores_case}
+    tables["traits"] = np.pad(tables["traits"], [(0, 0), (0, TRAITS - tables["traits"].shape[1])])
+    rules["contrasts"], tables["contrasts"] = {}, np.zeros(2, np.uint16)
+    tables["letters"] = np.zeros(0, np.uint8)
+    expansions = rules["guards"].pop("expand").items()
+    sure = make_lexicon({key: [Candidate(text, 0.99, "lexicon")] for key, text in expansions})
+    return Lexicon([*lexicon.entries.values(), *sure.entries.values()])

@@ -66,7 +66,7 @@ def make_lexicon(table: Mapping[str, list[Candidate]]) -> Lexicon:
             key
             + "".join(
                 [
-                    f"\t{c.text}\t{c.probability:.3f}\t{c.method}:{c.category}".rstrip(":")
+                    f"\t{c.text}\t{c.probability:.3g}\t{c.method}:{c.category}".rstrip(":")
                     for c in candidates
                 ]
             )

@@ -20,6 +20,7 @@ class Conventions:
     ordinals: list[str] = field(default_factory=list)
     units: list[str] = field(default_factory=list)
     inclusive_endings: list[str] = field(default_factory=list)
+    inclusive_suffixes: list[str] = field(default_factory=list)
     capitalised_nouns: bool = False
 
 
@@ -65,6 +66,9 @@ class ContextWeights:
     facts: dict[str, list[float]]
     # Log odds by `noisy TAB reading`, then by neighbour: `<previous` or `>next`.
     cues: dict[str, dict[str, float]] = field(default_factory=dict)
+    contrast: float = 0.6
+    # By method, the slope and the shift that turn the log odds of an edit into measured ones.
+    calibration: dict[str, list[float]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -74,7 +78,5 @@ class GuardLists:
     never: list[str] = field(default_factory=list)
     keep: list[str] = field(default_factory=list)
     negations: list[str] = field(default_factory=list)
-    # Abbreviations that the gold keeps, but that hide a negation from whoever reads the output.
-    expand: dict[str, str] = field(default_factory=dict)
     # The default least confidence. Without guards, an edit need only be more likely right than not.
     min_confidence: float = 0.5

@@ -83,6 +83,9 @@ class Spelling:
         self.elisions = conventions.elisions
         self._elided_before = frozenset(conventions.elided_before)
         self.adjacent_keys = _adjacent_keys(conventions.keyboard)
+        self.inclusive_suffixes = frozenset(conventions.inclusive_suffixes)
+        hyphenated = [f"-{suffix}" for suffix in conventions.inclusive_suffixes]
+        self._inclusive_endings = (*conventions.inclusive_endings, *hyphenated)
         self._frozen_marks = Characters(conventions.frozen_marks)
         bare = {letter: unicodedata.normalize("NFD", letter)[0] for letter in conventions.alphabet}
         folds = {**bare, "'": "", "-": "", **conventions.folds}
@@ -93,8 +96,10 @@ class Spelling:
         self._sound_pattern = re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
 
     def may_change(self, key: str) -> bool:
-        """False for words in another script, and for those that carry a frozen mark."""
-        return self.letters.occur_in(key) and not self._frozen_marks.occur_in(key)
+        """False for words in another script, with a frozen mark, or in an inclusive form."""
+        if not self.letters.occur_in(key) or self._frozen_marks.occur_in(key):
+            return False
+        return not key.endswith(self._inclusive_endings)
 
     def elision_length(self, word: str) -> int:
         """2 for `l'école`, and 0 for a word with no elision."""

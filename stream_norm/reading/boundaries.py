@@ -4,8 +4,9 @@ from typing import Final
 
 from mypy_extensions import i64
 
+from stream_norm.pack.spelling import Spelling
 from stream_norm.text.characters import Characters
-from stream_norm.text.tokens import EMOTICON, PUNCTUATION, SPACE, Token
+from stream_norm.text.tokens import EMOTICON, PUNCTUATION, SPACE, WORD, Token
 
 # A word that touches one of these may be only part of one: 'em, goin', beauti…, pre-, c++.
 # U+0092 is what a wrong decoding makes of the apostrophe of Windows-1252.
@@ -14,11 +15,16 @@ _PARTIAL_AFTER: Final = Characters("'’´`…-_\\@$%=+^\x92")
 # A lone letter or digit is a word only between such marks: not in `a)`, `m/s` or `[2]`.
 _OPENERS: Final = Characters('("“„«,.!?…')
 _CLOSERS: Final = Characters(',.!?;"”»…،؟')
+_INCLUSIVE_MARKS: Final = frozenset("·•⋅∙‧.:/()")
 LONGEST_CLIPPED: Final = 2
 
 
-def stands_alone(tokens: list[Token], number: int) -> bool:
+def stands_alone(tokens: list[Token], number: int, spelling: Spelling) -> bool:
     length = len(tokens[number].text)
+    if _starts_inclusive(tokens, number, spelling) or _starts_inclusive(
+        tokens, number - 2, spelling
+    ):
+        return False
     if number > 0:
         kind, text = tokens[number - 1]
         if length <= LONGEST_CLIPPED and text == ".":
@@ -29,6 +35,14 @@ def stands_alone(tokens: list[Token], number: int) -> bool:
         kind, text = tokens[number + 1]
         return ends_word(kind, ord(text[0]), length)
     return True
+
+
+def _starts_inclusive(tokens: list[Token], number: int, spelling: Spelling) -> bool:
+    """Whether a word is followed by a mark and a suffix: `un·e`, `eine:n`, `cher(e)`."""
+    if not 0 <= number < len(tokens) - 2 or tokens[number].kind != WORD:
+        return False
+    suffix = tokens[number + 2].text.partition("-")[0]
+    return tokens[number + 1].text in _INCLUSIVE_MARKS and suffix in spelling.inclusive_suffixes
 
 
 def ends_word(kind: str, mark: i64, length: i64) -> bool:

@@ -7,7 +7,8 @@ from mypy_extensions import i64
 from stream_norm.reading.post import Post
 from stream_norm.reading.unit_maker import UnitMaker
 from stream_norm.text.shapes import shape_of
-from stream_norm.words.word_types import WordType, WordTypes
+from stream_norm.words.readings import WordType
+from stream_norm.words.word_types import WordTypes
 
 LONGEST_PHRASE: Final = 8
 
@@ -30,7 +31,7 @@ def with_phrases(post: Post, source: UnitMaker, words: WordTypes) -> Post:
 
 def _phrase_at(post: Post, first: i64, words: WordTypes) -> tuple[WordType | None, i64]:
     keys = [post.key_at(first)]
-    longest = min(words.longest_phrase(keys[0]), LONGEST_PHRASE)
+    longest = min(words.listed.longest_phrase(keys[0]), LONGEST_PHRASE)
     for number in range(first + 1, min(first + longest, len(post.units))):
         gap = post.text[post.ends[number - 1] : post.starts[number]]
         if not post.units[number].editable or gap != " ":
@@ -39,9 +40,12 @@ def _phrase_at(post: Post, first: i64, words: WordTypes) -> tuple[WordType | Non
     for size in range(len(keys), 1, -1):
         phrase = " ".join(keys[:size])
         if words.is_overridden(phrase) or (
-            words.is_listed(phrase) and not any(map(words.is_overridden, keys[:size]))
+            words.listed.holds(phrase) and not any(map(words.is_overridden, keys[:size]))
         ):
             return words.get(phrase), size
+    # A letter after a number is its unit: `2 m environ`.
+    if post.text_at(first - 1).isdigit() and len(keys[0]) == 1 and words.spelling.elisions:
+        return None, 1
     if len(keys) > 1 and not (words.is_overridden(keys[0]) or words.is_overridden(keys[1])):
         return words.joined(keys[0], keys[1]), 2
     return None, 1

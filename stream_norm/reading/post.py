@@ -1,13 +1,19 @@
 """A post as a row of units."""
 
-from typing import final
+from typing import Final, final
 
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
+from stream_norm.pack.contrasts import look_of
+from stream_norm.pack.language_model import END, START
 from stream_norm.pack.spelling import plain_form, word_key
 from stream_norm.reading.unit import Link, Unit
-from stream_norm.words.word_types import WordType
+from stream_norm.text.shapes import LOWER
+from stream_norm.words.readings import WordType
+
+_START_LOOK: Final = look_of(START, 0, len(START), 0)
+_END_LOOK: Final = look_of(END, 0, len(END), 0)
 
 
 @final
@@ -22,7 +28,7 @@ class Post:
         self.ends = vec[i64](capacity=room)
         self.is_ambiguous = False
         self.may_have_phrase = False
-        self.has_brief = False
+        self.has_foreign = False
         self._leader: WordType | None = None
 
     def add(self, unit: Unit, start: i64, end: i64) -> None:
@@ -35,8 +41,8 @@ class Post:
             if not followers or self.key_at(len(self.units) - 1) in followers:
                 self.may_have_phrase = True
         self._leader = unit.word if unit.starts_phrase else None
-        self.is_ambiguous |= unit.ambiguous
-        self.has_brief |= unit.brief
+        self.is_ambiguous |= unit.ambiguous | unit.confusable
+        self.has_foreign |= unit.foreign
 
     def add_chunk(self, chunk: Unit | Link, start: i64, end: i64) -> None:
         if isinstance(chunk, Unit):
@@ -58,6 +64,18 @@ class Post:
 
     def symbols_at(self, number: i64) -> str:
         return self.units[number].symbols or word_key(self.text_at(number))
+
+    def look_at(self, number: i64, first: bool) -> i64:
+        """What a contrast sees of the unit's first or last symbol."""
+        if not 0 <= number < len(self.units):
+            return _START_LOOK if number < 0 else _END_LOOK
+        unit = self.units[number]
+        if unit.last_look:
+            return unit.first_look if first else unit.last_look
+        if unit.shape == LOWER and not unit.marked:
+            return look_of(self.text, self.starts[number], self.ends[number], unit.traits)
+        key = word_key(self.text_at(number))
+        return look_of(key, 0, len(key), unit.traits)
 
     def key_at(self, number: i64) -> str:
         word = self.units[number].word

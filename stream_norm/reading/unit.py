@@ -8,7 +8,7 @@ from stream_norm.pack.vocabulary import UNSEEN
 from stream_norm.text.edits import Edit
 from stream_norm.text.shapes import LOWER
 from stream_norm.text.tokens import SPACE
-from stream_norm.words.word_types import WordType
+from stream_norm.words.readings import WordType
 
 
 @final
@@ -21,8 +21,9 @@ class Unit:
         self.editable = False
         self.ambiguous = False
         self.starts_phrase = False
-        # Whether it may change, and is so short that its neighbours may show it to be a symbol.
-        self.brief = False
+        # Whether it is to be decoded if a contrast doubts it.
+        self.confusable = False
+        self.foreign = False
         # Whether it stands outside the sentence, as a link does.
         self.aside = False
         self.standard = False
@@ -36,6 +37,9 @@ class Unit:
         self.edit: Edit | None = None
         # How the language model sees it under its best reading; empty if as its own key.
         self.symbols = symbols
+        # What contrasts see of its first and its last symbol; 0 if as its own key.
+        self.first_look: i64 = 0
+        self.last_look: i64 = 0
         # None in a shared unit.
         self.word: WordType | None = None
 

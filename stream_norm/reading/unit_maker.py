@@ -5,10 +5,11 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from stream_norm.candidates.transliteration import plain_letters, romanized
+from stream_norm.pack.contrasts import look_of
 from stream_norm.pack.language_model import symbol_of
-from stream_norm.pack.spelling import word_key
-from stream_norm.pack.vocabulary import without_rarity
-from stream_norm.reading.boundaries import LONGEST_CLIPPED, stands_alone
+from stream_norm.pack.spelling import shorten_runs, word_key
+from stream_norm.pack.vocabulary import FOREIGN, has_origin, without_rarity
+from stream_norm.reading.boundaries import stands_alone
 from stream_norm.reading.known_words import tokenizer_of
 from stream_norm.reading.unit import NO_UNIT, Link, Unit
 from stream_norm.tables.bounded import BoundedCache
@@ -27,15 +28,13 @@ from stream_norm.text.tokens import (
     WORD,
     Token,
 )
+from stream_norm.words.readings import Reading, WordType
 from stream_norm.words.selection import Selection
 from stream_norm.words.word_types import (
     RULE_PROBABILITY,
-    Reading,
-    WordType,
     WordTypes,
 )
 
-_LONGEST_BRIEF_NAME: Final = 3
 _ASIDES: Final = frozenset([TAG, *[kind for kind, one in MASK_KINDS.items() if one.aside]])
 # The kinds whose edits hold their text.
 _QUOTED: Final = frozenset([ENTITY, *[kind for kind, one in MASK_KINDS.items() if not one.private]])
@@ -63,10 +62,10 @@ class UnitMaker:
         if words is None:
             return self.of_token(kind, text)
         key = word_key(text)
-        if kind == WORD and not (words.spelling.elision_length(text) or words.takes_mark(key)):
+        if kind == WORD and not (words.spelling.elision_length(text) or key in words.listed.stems):
             return self._of_written(text, key, True, words)
         chain = self._chain([Token(kind, text)])
-        return chain if kind == WORD or words.takes_mark(key) else chain.unit
+        return chain if kind == WORD or key in words.listed.stems else chain.unit
 
     def of_chunk(self, chunk: str) -> Unit | Link:
         chain = self._chain(self._tokenizer.tokenize_chunk(chunk))
@@ -79,12 +78,13 @@ class UnitMaker:
         if unit is None or unit.kind != kind:
             unit = Unit(kind, symbol_of(kind, text))
             unit.aside = kind in _ASIDES
+            self._give_looks(unit, 0)
             unit.edit = mask_edit(self._masks, kind, text)
             self._shared_tokens.add(name, unit)
         return unit
 
     def of_word(self, text: str, word: WordType, editable: bool, shape: i64) -> Unit:
-        if not word.readings and word.followers is None:
+        if not (word.readings or word.refusal) and word.followers is None:
             flags = shape << 2 | i64(editable) << 1 | i64(word.marked)
             likeness = without_rarity(word.traits) << 4 | flags
             unit = self._shared_words.get(likeness)
@@ -93,20 +93,23 @@ class UnitMaker:
             return unit
         unit = _word_unit(word.symbols if editable else word.key, word, editable, shape)
         unit.word = word
+        self._give_looks(unit, word.best_traits if editable else word.traits)
         if editable:
             change = word.change
             unit.starts_phrase = word.followers is not None
-            # A capital may mark a name, which only the context can tell.
-            doubtful = change is not None and shape != LOWER and change.method != "override"
-            unit.ambiguous = doubtful or not word.settled
-            if len(text) <= (LONGEST_CLIPPED if shape == LOWER else _LONGEST_BRIEF_NAME):
-                unit.brief = change is None or change.method != "override"
+            # A capital may mark a name, and a lone letter a symbol. Only the context can tell.
+            is_name_like = shape != LOWER and shorten_runs(text) == text
+            doubtful = is_name_like or len(text.removesuffix(".")) == 1
+            unit.ambiguous = not word.settled or (
+                doubtful and change is not None and change.method != "override"
+            )
+            unit.confusable = word.confusable
             if change is not None and not unit.ambiguous:
                 unit.edit = self.word_edit(text, shape, change, change.probability)
         return unit
 
-    def word_edit(self, text: str, shape: i64, reading: Reading, confidence: float) -> Edit | None:
-        confidence = int(confidence * 100 + 0.5) / 100
+    def word_edit(self, text: str, shape: i64, reading: Reading, probability: float) -> Edit | None:
+        confidence = self._selection.confidence(probability, reading.method)
         if reading.method != "override" and self._selection.refusal(confidence, reading.category):
             return None
         replacement = follow(text, shape, reading.text)
@@ -116,6 +119,16 @@ class UnitMaker:
             (0, 0, WORD, text, replacement, reading.method, confidence, None, reading.category)
         )
 
+    def _give_looks(self, unit: Unit, traits: i64) -> None:
+        """`traits` are those of its last symbol."""
+        symbols = unit.symbols
+        unit.first_look = unit.last_look = look_of(
+            symbols, symbols.rfind(" ") + 1, len(symbols), traits
+        )
+        if self._words is not None and " " in symbols:
+            first = symbols.partition(" ")[0]
+            unit.first_look = look_of(first, 0, len(first), self._words.vocabulary.traits(first))
+
     def _chain(self, tokens: list[Token]) -> Link:
         words = self._words
         if words is not None and len(tokens) > 1 and _has_listed_sign(tokens, words):
@@ -124,8 +137,12 @@ class UnitMaker:
         start = 0
         for number, token in enumerate(tokens):
             kind, text = token
-            if words is not None and (kind == WORD or (kind == NUMBER and words.is_listed(text))):
-                last = self._link_word(last, start, text, stands_alone(tokens, number), words)
+            if words is not None and (
+                kind == WORD or (kind == NUMBER and words.listed.holds(text))
+            ):
+                last = self._link_word(
+                    last, start, text, stands_alone(tokens, number, words.spelling), words
+                )
             elif kind != SPACE:
                 last = last.then(self.of_token(kind, text), start, len(text))
             start += len(text)
@@ -136,7 +153,7 @@ class UnitMaker:
     ) -> Link:
         key = word_key(text)
         cut = words.spelling.elision_length(text)
-        if cut == 0 or words.is_listed(key):
+        if cut == 0 or words.listed.holds(key):
             return last.then(self._of_written(text, key, editable, words), start, len(text))
         elision, host = text[:cut], text[cut:]
         elision_key, host_key = word_key(elision), word_key(host)
@@ -178,12 +195,13 @@ def _word_unit(symbols: str, word: WordType, editable: bool, shape: i64) -> Unit
     unit.traits = without_rarity(word.traits)
     unit.standard = word.standard
     unit.marked = word.marked
+    unit.foreign = has_origin(word.traits, FOREIGN)
     unit.noisy = word.change is not None
     return unit
 
 
 def _has_listed_sign(tokens: list[Token], words: WordTypes) -> bool:
-    return any(kind == PUNCTUATION and text in words.listed_signs for kind, text in tokens)
+    return any(kind == PUNCTUATION and text in words.listed.signs for kind, text in tokens)
 
 
 def _join_listed(tokens: list[Token], words: WordTypes) -> list[Token]:
@@ -197,7 +215,7 @@ def _join_listed(tokens: list[Token], words: WordTypes) -> list[Token]:
             for end in range(start + 1, min(start + 3, len(tokens))):
                 text += tokens[end].text
                 glued = end + 1 < len(tokens) and tokens[end + 1].kind in (WORD, NUMBER)
-                if not glued and words.is_listed(word_key(text)):
+                if not glued and words.listed.holds(word_key(text)):
                     token, size = Token(WORD, text), end + 1 - start
         joined.append(token)
         start += size

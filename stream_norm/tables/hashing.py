@@ -21,6 +21,13 @@ def hash_of(text: str, start: i64, end: i64, hashed: i64 = 0) -> i64:
     return i64(state)
 
 
+def mixed(hashed: i64, number: i64) -> i64:
+    """A hash of two numbers that are not negative. All its bits may be used."""
+    state = u64(hashed ^ number)
+    state = (state ^ state >> 31) * _MULTIPLIER & _HASH_MASK
+    return i64(state ^ state >> 29)
+
+
 @final
 class Sieve:
     """Tells most strings from the members of a set, in a table that fits the processor's cache."""

@@ -5,6 +5,7 @@ from typing import Final, final
 
 from stream_norm.pack.parameters import GuardLists
 from stream_norm.pack.spelling import Spelling
+from stream_norm.words.readings import CONFUSED
 
 
 @final
@@ -25,7 +26,6 @@ class Guards:
         self.keep = frozenset(lists.keep)
         self.never = frozenset(lists.never)
         self.negations = frozenset(lists.negations)
-        self.expand = lists.expand
         self.min_confidence = lists.min_confidence
         self._spelling = spelling
         self._guards = list(GUARDS.items()) if enabled else []
@@ -44,11 +44,17 @@ def _changes_kept_word(proposal: Proposal, guards: Guards) -> bool:
 
 
 def _produces_banned_word(proposal: Proposal, guards: Guards) -> bool:
-    return proposal.method != "case" and not guards.never.isdisjoint(proposal.words)
+    if guards.never.isdisjoint(proposal.words) or proposal.method == "case":
+        return False
+    spelled_out = proposal.key.replace("'", " ").split()
+    return not guards.never.intersection(proposal.words).issubset(spelled_out)
 
 
 def _drops_negation(proposal: Proposal, guards: Guards) -> bool:
-    return proposal.key in guards.negations and guards.negations.isdisjoint(proposal.words)
+    """Unless its neighbours show it to be a homophone: `i don't no`."""
+    if proposal.key not in guards.negations or proposal.method == CONFUSED:
+        return False
+    return guards.negations.isdisjoint(proposal.words)
 
 
 def _rewrites_correct_word(proposal: Proposal, _: Guards) -> bool:

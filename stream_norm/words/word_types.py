@@ -6,83 +6,44 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from stream_norm.candidates.lengthening import Lengthening
 from stream_norm.candidates.transliteration import undisguised
-from stream_norm.candidates.unseen import UnseenWords
+from stream_norm.candidates.unseen import LEAST_PROBABILITY, UnseenWords
+from stream_norm.pack.contrasts import ANY_NAME, ANY_NUMBER, Contrast
 from stream_norm.pack.lexicon import Candidate
 from stream_norm.pack.pack import Pack
-from stream_norm.pack.spelling import shorten_runs, squeeze, word_key
-from stream_norm.pack.vocabulary import STANDARD, STANDING, UNSEEN, VARIANT, trait
+from stream_norm.pack.spelling import LONGEST_COMPOSED, shorten_runs
+from stream_norm.pack.vocabulary import (
+    NAME,
+    SLANG,
+    STANDARD,
+    STANDING,
+    UNSEEN,
+    VARIANT,
+    has_origin,
+    trait,
+)
 from stream_norm.tables.bounded import BoundedCache
+from stream_norm.text.categories import SPELLING
 from stream_norm.text.characters import lowered
-from stream_norm.text.chunks import without_tail
 from stream_norm.words.categorizing import category_of
 from stream_norm.words.guards import Guards
+from stream_norm.words.listed import Listed
+from stream_norm.words.readings import NO_CUES, Reading, WordType
 
 # Context can overturn a prior of 1 in 500 for no change, but not a smaller one.
 _LEAST_KEEP: Final = 0.002
-# A word whose best reading is this likely is not decoded.
-_SETTLED: Final = 0.98
-# The probability given to changes that follow from a rule and are not ranked.
+# A variant that stays this often is one that the gold leaves as it is.
+_OFTEN_LEFT: Final = 0.05
+# The prior of a change that follows from a rule. Calibration turns it into a confidence.
 RULE_PROBABILITY: Final = 0.99
 # Zipf frequency from which a disguised word is believed: `d00d`, but not `r2d2`.
 _DISGUISED_FREQUENCY: Final = 3.5
 # log10 of how much likelier a word must be after an elision than anywhere.
 _LEAST_ASSOCIATION: Final = 0.3
 CACHED_TYPES: Final = 50_000
-_NO_CUES: Final[dict[str, float]] = {}
-
-
-@final
-class Reading:
-    """A state of the HMM: a standard text, or the word itself."""
-
-    def __init__(
-        self, text: str, probability: float, method: str, symbols: str, category: str = ""
-    ) -> None:
-        self.text = text
-        self.probability = probability
-        self.method = method
-        self.category = category
-        self.symbols = symbols
-        # The log10 probability of the text out of context, which transitions are measured against.
-        self.baseline = 0.0
-        self.emission = 0.0
-        self.cues = _NO_CUES
-
-
 _NO_READINGS: Final[list[Reading]] = []
 _NO_CANDIDATES: Final[list[Candidate]] = []
-
-
-@final
-class WordType:
-    """A word with its readings, if it has a choice. The first one leaves it as it is."""
-
-    def __init__(
-        self, key: str, traits: i64, readings: list[Reading], marked: bool, variant: bool
-    ) -> None:
-        self.key = key
-        self.traits = traits
-        self.readings = readings
-        self.standard = trait(traits, STANDING) == STANDARD
-        # Whether the writer took the trouble of an accent or an apostrophe.
-        self.marked = marked
-        # The likeliest reading, if that is a change.
-        self.change: Reading | None = None
-        self.symbols = key
-        self.settled = True
-        self.weighed = False
-        # Whether it means its standard form in any context, so that only case can tell against it.
-        self.variant = variant
-        # The words that may follow it in a phrase.
-        self.followers: set[str] | None = None
-        if readings:
-            best = readings[0]
-            for reading in readings:
-                if reading.probability > best.probability:
-                    best = self.change = reading
-            self.symbols = best.symbols
-            self.settled = best.probability >= _SETTLED or (self.variant and len(readings) == 2)
 
 
 def _is_variant(key: str, traits: i64) -> bool:
@@ -96,51 +57,20 @@ class WordTypes:
     def __init__(self, pack: Pack, guards: bool, overrides: Mapping[str, str]) -> None:
         self.pack = pack
         self.guards = Guards(pack.guards, pack.spelling, guards)
-        self._overrides = {word_key(key): standard for key, standard in overrides.items()}
-        self._unseen = UnseenWords(pack)
-        self._cache: BoundedCache[WordType] = BoundedCache(CACHED_TYPES)
-        self._lexicon = pack.lexicon
-        self.model = pack.language_model
-        self.model_weight = pack.context.language_model
-        self._prior_weight = pack.context.prior
-        self._cues = pack.context.cues
+        self.listed = Listed(pack, overrides)
         self.spelling = pack.spelling
-        self._vocabulary = pack.vocabulary
-        # An empty set stands for any word: it may be the host of a clitic or an elision.
-        heads = [*pack.spelling.conventions.clitics, *[one[:-1] for one in pack.spelling.elisions]]
-        self._followers: dict[str, set[str]] = {}
-        self._phrase_lengths: dict[str, int] = {}
-        # Listed words that end in closing marks, without them: `etc` for `etc.`.
-        self._stems: set[str] = set()
-        # The signs inside or beside listed words, such as the slash of `b/c`.
-        self.listed_signs: set[str] = set()
-        for key in [*pack.lexicon.entries, *self._overrides]:
-            if not key.isalnum():
-                head, _, rest = key.partition(" ")
-                if rest:
-                    self._followers.setdefault(head, set()).add(rest.partition(" ")[0])
-                    length = max(self.longest_phrase(head), key.count(" ") + 1)
-                    self._phrase_lengths[head] = length
-                elif (stem := without_tail(key)) != key:
-                    self._stems.add(stem)
-                self.listed_signs.update([sign for sign in head if not sign.isalnum()])
-        self._followers.update({head: set() for head in heads})
-        self.listed_signs.add("’")
-
-    def is_listed(self, key: str) -> bool:
-        return self._lexicon.holds(key) or key in self._overrides
+        self.model = pack.language_model
+        self.vocabulary = pack.vocabulary
+        self._lexicon = pack.lexicon
+        self._unseen = UnseenWords(pack)
+        self._lengthening = Lengthening(pack.vocabulary, self._unseen.morphology, pack.spelling)
+        self._cache: BoundedCache[WordType] = BoundedCache(CACHED_TYPES)
 
     def is_overridden(self, key: str) -> bool:
-        return key in self._overrides
-
-    def takes_mark(self, key: str) -> bool:
-        return key in self._stems
-
-    def longest_phrase(self, head: str) -> int:
-        return self._phrase_lengths.get(head, 2)
+        return key in self.listed.overrides
 
     def get(self, key: str, capitalised: bool = False) -> WordType:
-        traits = self._vocabulary.traits(key)
+        traits = self.vocabulary.traits(key)
         has_entry = self._lexicon.holds(key)
         # Only a search or an entry is worth caching. Other words are as quickly made again.
         is_costly = (not capitalised) if traits == UNSEEN else has_entry
@@ -148,7 +78,7 @@ class WordTypes:
         if word is not None:
             return word
         word = self._make(key, traits, self._candidates(key, traits, has_entry, capitalised))
-        word.followers = self._followers.get(key)
+        word.followers = self.listed.followers.get(key)
         if is_costly:
             self._cache.add(key, word)
         return word
@@ -161,7 +91,7 @@ class WordTypes:
             if host in spelling.conventions.clitics or not spelling.letters.occur_in(host[0]):
                 return None
             word = self.get(head + host)
-            return self._make(key, word.traits, self._through(key, word, "merge"))
+            return self._make(key, word.traits, self._through(word, "merge"))
         elision = f"{head}'"
         if elision not in spelling.elisions or not spelling.elides_before(host):
             return None
@@ -169,9 +99,9 @@ class WordTypes:
         # A lone letter may be a word of its own, as in `c ouf`: the pair must be a usual one.
         model, symbols = self.model, word.symbols
         chance = model.continuation(elision, f"{elision} {symbols}")
-        if chance - self._vocabulary.log_share(symbols) < _LEAST_ASSOCIATION:
+        if chance - self.vocabulary.log_share(symbols) < _LEAST_ASSOCIATION:
             return None
-        return self._make(key, word.traits, self._through(key, word, "merge", elision))
+        return self._make(key, word.traits, self._through(word, "merge", elision))
 
     def unelided(self, elision: str, host: str) -> WordType | None:
         """The type of a word that is elided as in speech: `j'suis`."""
@@ -180,51 +110,49 @@ class WordTypes:
         if spelling.elides_before(host) or not (word.standard and spelling.elisions[elision]):
             return None
         key, full = elision + host, f"{spelling.elisions[elision]} "
-        return self._make(key, UNSEEN, self._through(key, word, "split", full))
+        return self._make(key, UNSEEN, self._through(word, "split", full))
 
     def _candidates(
         self, key: str, traits: i64, has_entry: bool, capitalised: bool
     ) -> list[Candidate]:
-        if key in self._overrides:
-            standard = self._overrides[key]
+        standard = self.listed.overrides.get(key)
+        if standard is not None:
             return [] if standard == key else [Candidate(standard, 1.0, "override")]
-        if key in self.guards.expand:
-            return [Candidate(self.guards.expand[key], RULE_PROBABILITY, "lexicon")]
         if has_entry:
-            found = self._lexicon.candidates(key)
-        elif trait(traits, STANDING) == STANDARD:
+            return self._lexicon.candidates(key)
+        if trait(traits, STANDING) == STANDARD or not self.spelling.may_change(key):
             return _NO_CANDIDATES
-        elif (form := undisguised(key)) != key and self._is_familiar(form):
-            return self._through(key, self.get(form), "transliteration")
-        elif (slang := self._lengthened_slang(key)) is not None:
-            through = self._through(key, self.get(slang), "repeats")
-            return [candidate for candidate in through if candidate.text != slang]
-        elif traits == UNSEEN and self.spelling.may_change(key):
-            found = self._unseen.candidates(key, capitalised)
-        else:
-            return _NO_CANDIDATES
-        is_standard, refusal = trait(traits, STANDING) == STANDARD, self.guards.refusal
-        return [one for one in found if not refusal(key, one.text, one.method, is_standard)]
+        form = key if has_origin(traits, SLANG | NAME) else undisguised(key)
+        if form != key and self._is_familiar(form):
+            return self._through(self.get(form), "transliteration")
+        if len(key) <= LONGEST_COMPOSED and self._lengthening.applies(key, traits):
+            return self._shortened(key, traits)
+        return self._unseen.candidates(key, capitalised) if traits == UNSEEN else _NO_CANDIDATES
 
-    def _lengthened_slang(self, key: str) -> str | None:
-        """`pls` for `plssss`, unless shortening can give a standard word."""
-        short = shorten_runs(key)
-        if short == key or self._vocabulary.is_standard(short):
-            return None
-        form = squeeze(short)
-        return form if self._lexicon.holds(form) and self.get(form).variant else None
+    def _shortened(self, key: str, traits: i64) -> list[Candidate]:
+        found: dict[str, Candidate] = {}
+        for form, share in self._lengthening.forms(key, traits).items():
+            for one in self._through(self.get(form), "repeats", share=share):
+                earlier = found[one.text].probability if one.text in found else 0.0
+                found[one.text] = one._replace(probability=one.probability + earlier)
+        return list(found.values())
 
     def _is_familiar(self, key: str) -> bool:
         return self.pack.targets.get(key, 0.0) >= _DISGUISED_FREQUENCY or (
-            self.is_listed(key) and self.get(key).change is not None
+            self.listed.holds(key) and self.get(key).change is not None
         )
 
-    def _through(self, key: str, word: WordType, method: str, head: str = "") -> list[Candidate]:
+    def _through(
+        self, word: WordType, method: str, head: str = "", share: float = 1.0
+    ) -> list[Candidate]:
         """The readings of `word`, after `head`, as candidates of a word that a rule links to it."""
+        share *= RULE_PROBABILITY
+        if word.confusable or not word.readings:
+            return [Candidate(head + word.key, share, method, SPELLING)]
         return [
-            Candidate(head + reading.text, reading.probability * RULE_PROBABILITY, method)
-            for reading in word.readings or [Reading(word.key, 1.0, "", "")]
-            if reading.text in key.split() or not self.guards.refusal(key, reading.text, method)
+            Candidate(head + one.text, one.probability * share, method, one.category or SPELLING)
+            for one in word.readings
+            if one.probability >= LEAST_PROBABILITY
         ]
 
     def _make(self, key: str, traits: i64, candidates: list[Candidate]) -> WordType:
@@ -232,18 +160,30 @@ class WordTypes:
         marked = spelling.is_marked(key)
         if not candidates:
             return WordType(key, traits, _NO_READINGS, marked, variant=False)
-        keep = Reading(key, 1.0, "", key)
-        readings = [keep]
+        is_standard = trait(traits, STANDING) == STANDARD
+        keep = Reading(key, 1.0, "", spelling.symbols(key))
+        readings, refusal = [keep], ""
         for text, probability, method, category in candidates:
-            category = category or category_of(key, text, trait(traits, STANDING) == STANDARD)
-            readings.append(
-                Reading(text, probability, method, spelling.symbols(lowered(text)), category)
+            reason = (
+                "" if method == "override" else self.guards.refusal(key, text, method, is_standard)
             )
-            keep.probability = max(keep.probability - probability, _LEAST_KEEP)
-        variant = _is_variant(key, traits)
+            if reason:
+                refusal = reason
+            else:
+                category = category or category_of(key, text, is_standard)
+                symbols = spelling.symbols(lowered(text))
+                readings.append(Reading(text, probability, method, symbols, category))
+                keep.probability = max(keep.probability - probability, _LEAST_KEEP)
+        if len(readings) == 1:
+            readings = _NO_READINGS
+        variant = bool(readings) and keep.probability > _OFTEN_LEFT and _is_variant(key, traits)
         if variant:
             keep.symbols = max(readings[1:], key=lambda reading: reading.probability).symbols
-        return WordType(key, traits, readings, marked, variant)
+        word = WordType(key, traits, readings, marked, variant)
+        word.refusal = refusal
+        if word.symbols != key:
+            word.best_traits = self.vocabulary.traits(word.symbols.rpartition(" ")[2])
+        return word
 
     def weighed_readings(self, word: WordType) -> list[Reading]:
         """Its readings with their emissions, which only a word that is decoded needs."""
@@ -255,9 +195,23 @@ class WordTypes:
 
     def _weigh(self, word: WordType, reading: Reading) -> None:
         """Turn a posterior into an emission by dividing out the reading's own probability."""
-        reading.baseline = self._vocabulary.baseline(reading.symbols, self.model)
-        prior_weight = 1.0 if word.variant else self._prior_weight
+        context = self.pack.context
+        reading.baseline = self.vocabulary.baseline(reading.symbols, self.model)
+        prior_weight = 1.0 if word.variant else context.prior
         reading.emission = (
-            prior_weight * log(reading.probability) - self.model_weight * reading.baseline
+            prior_weight * log(reading.probability) - context.language_model * reading.baseline
         )
-        reading.cues = self._cues.get(f"{word.key}\t{reading.text}", _NO_CUES)
+        reading.cues = context.cues.get(f"{word.key}\t{reading.text}", NO_CUES)
+        if reading.symbols != word.symbols:
+            reading.contrast = self._contrast(word, reading)
+
+    def _contrast(self, word: WordType, reading: Reading) -> Contrast | None:
+        """The evidence for `reading` against the word's likeliest one."""
+        between = self.pack.contrasts.between
+        own = between(word.symbols, reading.symbols)
+        if own is not None or (word.standard and len(word.key) > 1) or word.variant:
+            return own
+        kept = ANY_NUMBER if word.key.isdigit() else ANY_NAME
+        if word.change is None:
+            return between(kept, reading.symbols)
+        return None if reading.method else between(word.symbols, kept)

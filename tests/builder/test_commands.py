@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 
 import pytest
 from typer.testing import CliRunner
@@ -84,3 +86,35 @@ def test_bad_recipe_is_refused_with_its_cause(data, change, message):
     assert result.exit_code == 2
     assert message in result.stderr
     assert not (data / "refused").exists()
+
+
+def test_two_builds_from_scratch_give_the_same_pack(pack, data, tmp_path):
+    command = [sys.executable, "-c", "from lexicon_builder.cli import app; app()", "build"]
+    places = ["--data", data, "--cache", tmp_path / "cache", "--out", tmp_path / "pack"]
+    subprocess.run([*command, data / "recipe.toml", *places], check=True, capture_output=True)
+    manifest = (pack / "manifest.json").read_text()
+    assert (tmp_path / "pack" / "manifest.json").read_text() == manifest
+    assert re.search(r'"recipe".*"list never/never.txt".*"corpus raw.txt"', manifest, re.DOTALL)
+
+
+def obeying(data, tmp_path, rows):
+    (tmp_path / "list.tsv").write_text(rows)
+    (tmp_path / "sets.txt").write_text("the they\n")
+    changes = f"exceptions = ['{tmp_path}/list.tsv']\nconfusions = ['{tmp_path}/sets.txt']"
+    return on_recipe(
+        "build", data, "--out", tmp_path / "pack", "--set", f"obey_exceptions = true\n{changes}"
+    )
+
+
+def test_an_obeyed_list_wins_over_the_gold_and_confusions_need_no_gold(data, tmp_path):
+    rows = "ppl\tpeople\t\tacronym\ntomorow\ttomorow\n"
+    assert obeying(data, tmp_path, rows).exit_code == 0
+    result = Normalizer.load(pack=tmp_path / "pack").normalize("ppl want they garden tomorow")
+    assert result.text == "people want the garden tomorow"
+    assert [edit.category for edit in result.edits] == ["acronym", "confusion"]
+
+
+def test_an_obeyed_list_must_give_standard_words(data, tmp_path):
+    result = obeying(data, tmp_path, "ppl\tpeeple\n")
+    assert result.exit_code == 2
+    assert "not made of standard words, such as 'ppl' to 'peeple'" in result.stderr

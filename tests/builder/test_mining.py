@@ -16,7 +16,11 @@ RECIPES = Path(__file__).parents[2] / "conf" / "recipes"
 @pytest.mark.parametrize("path", sorted(RECIPES.rglob("*.toml")), ids=lambda path: path.stem)
 def test_recipe_is_valid_and_its_lists_exist(path):
     recipe = read_recipe(path)
-    assert [one for one in recipe.exceptions + recipe.never if not one.exists()] == []
+    assert [
+        one
+        for one in recipe.exceptions + recipe.never + recipe.confusions + recipe.labelled
+        if not one.exists()
+    ] == []
 
 
 def test_a_rewrite_must_keep_the_ends_of_the_word():

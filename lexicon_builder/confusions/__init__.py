@@ -1,0 +1,1 @@
+"""Correct words that get written for each other: which, how often, and how to tell."""
