@@ -21,7 +21,10 @@ _LICENCE = """\
 This pack is licensed under CC BY-SA 4.0 (https://creativecommons.org/licenses/by-sa/4.0/).
 It holds statistics learned from the sources below, and none of their posts or sentences.
 """
-_WORDFREQ = "Word frequencies: wordfreq, by Robyn Speer (CC BY-SA 4.0).\n"
+_WORDFREQ = """\
+Word frequencies: wordfreq, by Robyn Speer (CC BY-SA 4.0), whose sources include the freely
+available SUBTLEX lists of Marc Brysbaert and others.
+"""
 
 
 def read_gold(recipe: Recipe, data: Path) -> list[list[GoldPost]]:
