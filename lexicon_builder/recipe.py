@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
+from stream_norm.candidates.generators import METHODS
 from stream_norm.errors import SettingsError
 from stream_norm.pack.parameters import Conventions
 
@@ -49,11 +50,7 @@ class Recipe(_Table):
     negative_prefixes: list[str] = []
     antonyms: list[tuple[str, str]] = []
     embeddings: list[Embedding] = [Embedding(corpus="hybrid"), Embedding(corpus="clean")]
-    without: list[
-        Literal[
-            "bertaglia", "htait", "rewrite", "phonetic", "distance", "skeleton", "split", "distant"
-        ]
-    ] = []
+    without: list[str] = []
 
     least_support: int = Field(default=3, ge=3)
     least_word_support: int = Field(default=3, ge=3)
@@ -76,6 +73,15 @@ class Recipe(_Table):
             one for entry in self.gold for one in ([entry] if isinstance(entry, str) else entry)
         ]
         return [*self.raw, *self.clean, *self.prose, *gold]
+
+    @field_validator("without")
+    @classmethod
+    def _name_methods(cls, names: list[str]) -> list[str]:
+        known = ["bertaglia", "htait", *METHODS]
+        for name in names:
+            if name not in known:
+                raise ValueError(f"{name!r} is none of {', '.join(known)}")
+        return names
 
     @field_validator("rewrites")
     @classmethod
