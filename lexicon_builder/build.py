@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from threadpoolctl import threadpool_limits
+
 from lexicon_builder.fitting import fit_pack
 from lexicon_builder.provenance import data_hashes, recipe_hashes
 from lexicon_builder.recipe import Recipe, data_files
@@ -37,8 +39,10 @@ def build_pack(recipe: Recipe, data: Path, cache: Path, folder: Path) -> Pack:
     """Build into `folder`, replacing the pack that is there only once the new one is whole."""
     check_destination(folder)
     gold = read_gold(recipe, data)
-    study = Study(recipe, data, cache)
-    pack = fit_pack(study, gold)
+    # Sums that are shared among threads depend on the number of cores.
+    with threadpool_limits(1):
+        study = Study(recipe, data, cache)
+        pack = fit_pack(study, gold)
     with replacing_pack(folder) as staged:
         save_pack(pack, study.trigrams.path, staged)
         notice = f"{_LICENCE}\n{recipe.notice}{_WORDFREQ * bool(recipe.wordfreq or recipe.foreign)}"

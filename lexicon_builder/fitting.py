@@ -12,7 +12,9 @@ from lexicon_builder.models.entries import Entries
 from lexicon_builder.models.evidence import Evidence, Query
 from lexicon_builder.models.guards import guard_lists
 from lexicon_builder.models.lessons import FOLDS, Fold, Lessons
+from lexicon_builder.models.name_cues import name_cues
 from lexicon_builder.models.ranker import Ranker
+from lexicon_builder.models.restraint import restrained
 from lexicon_builder.models.student import distil, unseen_examples
 from lexicon_builder.sources.labelled import as_gold
 from lexicon_builder.sources.labels import GoldPost, changes
@@ -31,6 +33,7 @@ from stream_norm.pack.parameters import Network
 _RANKER_FOLDS = 2
 _OTHER_GOLD_WEIGHT, _SYNTHETIC_WEIGHT = 0.4, 0.4
 _BARE_FREQUENCY = 1.3
+_EDITED_SENTENCES = 12_000
 _PLAIN_WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")
 
 
@@ -70,7 +73,14 @@ def fit_pack(study: Study, gold: list[list[GoldPost]], only: set[str] | None = N
         lexicons = _blind_lexicons(study, folds, entries)
         pack = _with_context(pack, study, lessons, lexicons)
         pack = _calibrated(pack, study, lexicons)
-    return replace(pack, lexicon=make_lexicon(table))
+    pack = replace(pack, lexicon=make_lexicon(table))
+    return restrained(pack, _edited_sentences(study)) if study.confusions.found else pack
+
+
+def _edited_sentences(study: Study) -> list[str]:
+    """Those that no model has seen, with their elisions joined again."""
+    lines = islice(study.texts.lines("tuning"), _EDITED_SENTENCES)
+    return [line.replace("' ", "'") for line in lines if "<" not in line]
 
 
 def _bare_pack(study: Study, evidence: Evidence) -> Pack:
@@ -109,10 +119,13 @@ def _with_context(pack: Pack, study: Study, lessons: Lessons, lexicons: list[Lex
             weight = _SYNTHETIC_WEIGHT if lessons.gold else 1.0
             context.add(editor, post, weight, is_main=False, is_synthetic=True)
             if study.recipe.restore_case:
-                case.add(editor, post, weight**2)
+                case.add(editor, post, weight if study.labelled else weight**2)
     weights = context.fit(study.recipe.language_model_weight)
     if not lessons.gold:
         weights = without_synthetic_bias(weights)
+    if study.recipe.obey_exceptions and weights.facts:
+        for reading, cues in name_cues(study, weights).items():
+            weights.cues[reading] = weights.cues.get(reading, {}) | cues
     casing = case.fit(study.recipe.restore_case)
     return replace(
         pack, context=weights, casing=casing, case_facts=CASE_FACTS if len(casing) else {}

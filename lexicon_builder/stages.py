@@ -14,6 +14,7 @@ from tempfile import mkdtemp
 from typing import Any, TypeVar
 
 from rich.console import Console
+from threadpoolctl import threadpool_limits
 
 from lexicon_builder.code_digest import code_digest
 
@@ -71,4 +72,6 @@ def in_parallel(
 
 
 def _run_task(batch: list[Any]) -> Any:
-    return _task[0](batch)
+    # The cores are taken, and BLAS threads that wait for one spin.
+    with threadpool_limits(1):
+        return _task[0](batch)

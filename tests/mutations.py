@@ -27,7 +27,7 @@ BREAKS = {
     "no model of letters": ("pack/letter_model.py", "if not size:", "if True:"),
     "no foreign stretches": ("reading/post.py", "|= unit.foreign", "|= False"),
     "no calibration": ("words/selection.py", "if line is not None and", "if False and"),
-    "no inclusive forms": ("reading/boundaries.py", "and suffix in", "and suffix * 9 in"),
+    "no inclusive forms": ("reading/boundaries.py", "not in _INCLUSIVE_MARKS", "!= 0"),
     "no facts": ("decoding/context.py", "shift += self._fact_weights[fact]", "pass"),
     "straight apostrophes only": ("text/shapes.py", 'if "’" in original:', "if False:"),
 }

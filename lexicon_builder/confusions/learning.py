@@ -9,9 +9,17 @@ import numpy as np
 import orjson
 from librt.vecs import vec
 from mypy_extensions import i64
+from numpy.typing import NDArray
 
 from lexicon_builder.confusions.pairs import Origin, find_pairs, read_sets
-from lexicon_builder.confusions.regression import Integers, Learned, Uses, learn_contrast
+from lexicon_builder.confusions.regression import (
+    Integers,
+    Learned,
+    Uses,
+    counted_rate,
+    learn_contrast,
+)
+from lexicon_builder.confusions.shares import Shares
 from lexicon_builder.language.classes import word_classes
 from lexicon_builder.language.stream import Places, Stream
 from lexicon_builder.recipe import Recipe
@@ -57,11 +65,8 @@ class Confusion(NamedTuple):
     ratio: float
     # Whether that was measured on these two words, and not on their pattern.
     is_own: bool
-
-    @property
-    def share(self) -> float:
-        """Of the uses of the written word."""
-        return min(self.ratio * self.rate / (1 - self.rate), 0.9)
+    # Of the uses of the written word, those that are meant for the other.
+    share: float
 
 
 class Confusions:
@@ -73,7 +78,7 @@ class Confusions:
 
         def make(folder: Path) -> None:
             learner = _Learner(Stream(texts), words)
-            contrasts, found = learner.learn(pairs)
+            contrasts, found = learner.learn(pairs, Shares(words, gold))
             np.save(folder / "weights.npy", contrasts.weights.slots)
             classes = dict(zip(learner.stream.words, learner.classes.tolist(), strict=True))
             stored = [contrasts.biases, list(map(tuple, found)), classes]
@@ -87,9 +92,8 @@ class Confusions:
         # The same texts, with the surest errors put right.
         self.texts = texts
         if pairs:
-            folder = cached(
-                cache, "Learning contrasts", (texts.digest, sorted(pairs.items())), make
-            )
+            inputs = (texts.digest, sorted(pairs.items()), gold)
+            folder = cached(cache, "Learning contrasts", inputs, make)
             biases, rows, self.classes = orjson.loads((folder / "found").read_bytes())
             self.contrasts = Contrasts(biases, Weights(np.load(folder / "weights.npy")))
             self.found = [Confusion(*row) for row in rows]
@@ -116,14 +120,27 @@ class _Learner:
             ]
         )
 
-    def learn(self, pairs: dict[tuple[str, str], Origin]) -> tuple[Contrasts, list[Confusion]]:
+    def learn(
+        self, pairs: dict[tuple[str, str], Origin], shares: Shares
+    ) -> tuple[Contrasts, list[Confusion]]:
         groups = self._groups(pairs)
 
         def learn_one(names: list[str]) -> Learned:
             group = groups[names[0]]
-            sides = (self._uses(list(dict.fromkeys(side))) for side in zip(*group, strict=True))
-            is_confused = any(pairs[min(pair), max(pair)] != Origin.READINGS for pair in group)
-            return learn_contrast(next(sides), next(sides), is_confused)
+            first, second = (
+                self._uses(list(dict.fromkeys(side))) for side in zip(*group, strict=True)
+            )
+            origin = max(pairs[min(pair), max(pair)] for pair in group)
+
+            def least_rate(meant: str, written: str, *uses: Uses) -> float:
+                if len(group) > 1:
+                    return 0.0
+                labelled = shares.labelled_rate(written, meant, self._ratio(meant, written))
+                return max(labelled, counted_rate(*uses) if origin == Origin.LISTED else 0.0)
+
+            one, other = group[0]
+            least = least_rate(one, other, first, second), least_rate(other, one, second, first)
+            return learn_contrast(first, second, origin != Origin.READINGS, least)
 
         found: list[Confusion] = []
         kept: dict[str, Learned] = {}
@@ -134,11 +151,13 @@ class _Learner:
                     (one, other), (other, one), learned.rates, strict=True
                 ):
                     # An error makes a word commoner in posts than in edited text, and not rarer.
-                    if is_own and self._informality(written) < self._informality(meant):
+                    is_doubtful = is_own and origin != Origin.LISTED
+                    if is_doubtful and self._informality(written) < self._informality(meant):
                         rate = 0.0
                     if origin > Origin.SOUND or (origin == Origin.SOUND and rate >= _SHOWN_RATE):
                         ratio = self._ratio(meant, written)
-                        found.append(Confusion(written, meant, origin, rate, ratio, is_own))
+                        share = shares.of(written, meant, rate, ratio)
+                        found.append(Confusion(written, meant, origin, rate, ratio, is_own, share))
                         kept[name] = learned
                 if origin == Origin.READINGS:
                     kept[name] = learned
@@ -185,9 +204,17 @@ class _Learner:
 
         return uses(meant) / uses(written)
 
-    def _cues(self, places: Places, sizes: Integers | int) -> Integers:
+    def _cues(
+        self, places: Places, sizes: Integers | int, without_commas: NDArray[np.bool_] | None = None
+    ) -> Integers:
         around = [places + offset + (sizes - 1) * (offset > 0) for offset in OFFSETS]
-        looks = self._looks[self.stream.ids[np.column_stack(around)]]
+        if without_commas is not None:
+            commas = self.stream.places(",")
+            for side in (-1, 1):
+                is_dropped = without_commas & np.isin(around[OFFSETS.index(side)], commas)
+                for number, offset in enumerate(OFFSETS):
+                    around[number] += side * is_dropped * (offset * side > 0)
+        looks = self._looks[self.stream.ids.take(np.column_stack(around), mode="clip")]
         return np.array([list(cues_of(vec[i64](row))) for row in looks.tolist()], np.int64)
 
     def _uses(self, side: list[str]) -> Uses:
@@ -196,8 +223,10 @@ class _Learner:
         sizes = np.repeat([len(one.split()) for one in symbols], list(map(len, found)))
         places = np.concatenate(found)
         sample = np.random.default_rng(0).permutation(len(places))[:_MOST_USES]
-        cues = self._cues(places[sample], sizes[sample])
-        return Uses(cues, places[sample] < self.stream.raw_size, len(places) / len(sample))
+        is_raw = places[sample] < self.stream.raw_size
+        # Careless writers leave commas out, so half of the edited uses lose theirs.
+        cues = self._cues(places[sample], sizes[sample], ~is_raw & (sample % 2 == 0))
+        return Uses(cues, is_raw, len(places) / len(sample))
 
     def corrected(self, found: list[Confusion], contrasts: Contrasts) -> list[str]:
         replacements: dict[int, str] = {}

@@ -47,6 +47,7 @@ def find_pairs(words: Words, sets: list[list[str]], gold: Labels) -> dict[tuple[
         word
         for word, frequency in words.targets.items()
         if frequency >= _PATTERN_FREQUENCY and word in words.standard
+        if word not in words.regional
         if words.status[word] == ACCEPTED or spelling.conventions.capitalised_nouns
     ]
     known = set(correct)

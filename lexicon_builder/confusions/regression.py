@@ -17,7 +17,10 @@ _STEPS = 40
 # A word's surest contexts are those of this share of its uses.
 _SUREST = 0.4
 _LEAST_SURE_USES = 30
-_MOST_RATE = 0.9
+_MOST_RATE, _MOST_COUNTED_RATE = 0.9, 0.3
+# The columns of the word before and the word after.
+_WORD_CUES = [0, 1]
+_RIVAL_SHARE = 0.02
 
 
 class Uses(NamedTuple):
@@ -39,7 +42,9 @@ class Learned(NamedTuple):
     rates: tuple[float, float]
 
 
-def learn_contrast(first: Uses, second: Uses, may_be_confused: bool) -> Learned:
+def learn_contrast(
+    first: Uses, second: Uses, may_be_confused: bool, least_rates: tuple[float, float]
+) -> Learned:
     """The weights speak for the second word."""
     cues = np.concatenate([first.cues, second.cues])
     names, columns, counts = np.unique(cues, return_inverse=True, return_counts=True)
@@ -52,7 +57,10 @@ def learn_contrast(first: Uses, second: Uses, may_be_confused: bool) -> Learned:
     if may_be_confused:
         scores = _blind_scores(matrix, targets, weights) + np.log(second.scale / first.scale)
         scales = np.where(side, second.scale, first.scale)
-        rates = _rate(-scores, ~side, is_raw, scales), _rate(scores, side, is_raw, scales)
+        rates = (
+            max(_rate(-scores, ~side, is_raw, scales), least_rates[0]),
+            max(_rate(scores, side, is_raw, scales), least_rates[1]),
+        )
         # In a context where one word is written n times as often, errors are n times its rate.
         odds = np.where(side, rates[0] / (1 - rates[0]), rates[1] / (1 - rates[1]))
         wrong = np.minimum(odds * np.exp(np.where(side, -scores, scores)), 1.0) * is_raw
@@ -61,6 +69,22 @@ def learn_contrast(first: Uses, second: Uses, may_be_confused: bool) -> Learned:
     prior = np.log((weights @ targets + 1) / (weights @ (1 - targets) + 1))
     merits = np.abs(fitted[1:]) * np.sqrt(counts[kept] * max(first.scale, second.scale) ** 0.5)
     return Learned(names[kept], fitted[1:], merits, float(fitted[0] - prior), rates)
+
+
+def counted_rate(meant: Uses, written: Uses) -> float:
+    """How often posts have the other word beside cues that edited text all but reserves for one."""
+    names, counts = np.unique(meant.cues[~meant.is_raw][:, _WORD_CUES], return_counts=True)
+    rivals = np.sort(written.cues[~written.is_raw][:, _WORD_CUES], axis=None)
+    against = np.searchsorted(rivals, names, "right") - np.searchsorted(rivals, names)
+    is_reserved = (against + 0.3) * written.scale <= _RIVAL_SHARE * counts * meant.scale
+    right, wrong = (
+        np.isin(one.cues[one.is_raw][:, _WORD_CUES], names[is_reserved]).any(axis=1).sum()
+        * one.scale
+        for one in (meant, written)
+    )
+    return float(
+        np.clip(wrong / (wrong + right + _LEAST_SURE_USES) - _RIVAL_SHARE, 0, _MOST_COUNTED_RATE)
+    )
 
 
 def _balanced(side: NDArray[np.bool_], is_raw: NDArray[np.bool_]) -> Floats:

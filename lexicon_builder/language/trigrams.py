@@ -21,6 +21,7 @@ from lexicon_builder.sources.labels import Labels
 from lexicon_builder.sources.texts import Texts, is_word
 from lexicon_builder.sources.words import Words
 from lexicon_builder.stages import cached, in_parallel
+from stream_norm.decoding.facts import OFTEN_CORRECT
 from stream_norm.decoding.viterbi import REACH, Slot, decode
 from stream_norm.errors import SettingsError
 from stream_norm.pack.language_model import END, START, UNKNOWN, LanguageModel
@@ -32,6 +33,8 @@ _CLEAN_WEIGHT = 1.5
 _CONTEXTS_PER_WORD = 10
 # A listed word that stays this often is taken for a name or a letter where it has a capital.
 _OFTEN_A_NAME = 0.05
+# One that is a word of its own, as `cause` is, stays a gap unless its reading is this sure.
+_SURE_FILLING = 0.95
 # Quantized, and without the words' spellings, which scoring does not need.
 _QUANTIZED_TRIE = ("-v", "-q", "8", "-b", "8", "trie")
 
@@ -65,6 +68,8 @@ class Filling:
             if readings.get(key, 0.0) < 1 and " " not in key
         }
         names = {key for key in noisy if labels[key].get(key, 0.0) >= _OFTEN_A_NAME}
+
+        self._words = {key for key in noisy if labels[key].get(key, 0.0) >= OFTEN_CORRECT}
 
         def posts() -> Iterator[tuple[list[str], list[bool]]]:
             """The keys of each, and which of them are gaps."""
@@ -113,7 +118,7 @@ class Filling:
             Texts(folder).write("raw", chain.from_iterable(in_parallel(fill, posts(), 5_000)))
             Texts(folder).write("clean", map(word_key, texts.lines("clean")))
 
-        inputs_filled = (first.name, emissions, clitics)
+        inputs_filled = (first.name, emissions, clitics, sorted(self._words))
         self.texts = Texts(cached(cache, "Filling the gaps", inputs_filled, make_filled))
 
     def _filled(
@@ -126,7 +131,11 @@ class Filling:
             padded[at] = next(iter(states))
             if len(states) > 1:
                 slots.append(Slot(at, list(states), list(states.values())))
-        decode(padded, slots, self.trigrams.model, 1.0)
+        for slot, chances in zip(
+            slots, decode(padded, slots, self.trigrams.model, 1.0), strict=True
+        ):
+            if keys[slot.position - 1] in self._words and max(chances) < _SURE_FILLING:
+                padded[slot.position] = _GAP
         return " ".join(padded[1:-1])
 
 

@@ -77,7 +77,8 @@ def _origin(word: str, words: Words, kind: str) -> int:
     lead = foreign - words.general_frequency(word) if foreign else -inf
     inside = words.raw.get(word, UNUSED).inside + words.clean.get(word, UNUSED).inside
     if words.spelling.conventions.capitalised_nouns:
-        is_name = False
+        # A name is as common abroad, and a noun is not.
+        is_name = words.capital_share(word) > _NAME_SHARE and lead > -_LEAD and len(word) > 1
     elif inside >= 2:
         is_name = words.capital_share(word) > _NAME_SHARE and len(word) > 1 and "'" not in word
     else:

@@ -27,6 +27,8 @@ _PENALTY, _CUE_PENALTY = 1.5, 4.0
 # Public gold leaves many plain errors as they are, which would teach that the models count little.
 _MODEL_PENALTY = 1_000.0
 _LABELLED_MODEL_PENALTY = 30.0
+# Labels overlook real-word errors too, so the fit is low where they are few.
+_LEAST_CONTRAST = 0.55
 # Gold has too few cases of these facts, so each starts at a weight, with a penalty of its own.
 _BELIEFS = {
     "in capitals": (-2.0, 6.0),
@@ -41,6 +43,9 @@ _BELIEFS = {
     "a letter with a full stop in a row": (-8.0, 6.0),
     "a letter near a kept letter": (-2.0, 6.0),
     "a letter in an edited post": (-2.0, 6.0),
+    "a listed word that is often correct": (-1.5, 30.0),
+    "a foreign word too, after a name or a number": (-3.0, 6.0),
+    "a rare word": (-2.5, 20.0),
     "more noisy words": (0.9, 80.0),
     "a letter beside a noisy word": (1.0, 20.0),
 }
@@ -116,7 +121,7 @@ class ContextChoices:
                 shift[_SYNTHETIC + word.standard] = 1.0
             readings = editor.words.weighed_readings(word)
             evidence = contrast_evidence(post, number, readings)
-            cues = neighbour_cues(symbols, number + 1) if is_main else []
+            cues = neighbour_cues(post, symbols, number) if is_main else []
             choice = len(self._choices)
             for option, reading in enumerate(readings):
                 dense = {
@@ -173,4 +178,6 @@ class ContextChoices:
         facts = {
             name: weights[_FIRST_FACT + n : _DENSE : len(FACTS)] for n, name in enumerate(FACTS)
         }
+        if self._is_labelled:
+            weights[_CONTRAST] = max(weights[_CONTRAST], _LEAST_CONTRAST)
         return ContextWeights(weights[_PRIOR], weights[_MODEL], facts, cues, weights[_CONTRAST])

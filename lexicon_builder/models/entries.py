@@ -1,6 +1,7 @@
 """From the ranker's candidates, the lists and the confusions to the entries of a lexicon."""
 
 from collections import defaultdict
+from string import digits
 
 from lexicon_builder.confusions.learning import Confusion
 from lexicon_builder.confusions.pairs import Origin
@@ -51,9 +52,14 @@ class Entries:
 
     def is_ranked(self, key: str) -> bool:
         """False where a list has the last word, or the rule for lengthening."""
-        if self._study.morphology.is_inflected_slang(key):
+        if self._study.morphology.is_inflected_slang(key) or self._is_number(key):
             return False
         return key not in self._fixed and not (self._obeys and self._is_lengthened(key))
+
+    def _is_number(self, key: str) -> bool:
+        """`4th` is not `forth`."""
+        ending = key.lstrip(digits)
+        return self._obeys and ending != key and ending in self._study.recipe.spelling.ordinals
 
     def _is_lengthened(self, key: str) -> bool:
         return self._lengthening.applies(key, self._study.vocabulary.traits(key))

@@ -1,30 +1,29 @@
 """Synthetic gold: edited sentences, misspelled the way the raw posts are."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from itertools import islice
 from random import Random
 
 from lexicon_builder.confusions.learning import Confusion
+from lexicon_builder.language.accents import accent_rates, letter_in_place
 from lexicon_builder.sources.census import UNUSED
 from lexicon_builder.sources.dictionaries import ACCEPTED
 from lexicon_builder.sources.labels import GoldPost, Labels, changes
 from lexicon_builder.sources.texts import is_word
 from lexicon_builder.sources.words import Words
-from stream_norm.candidates.channel import slips
 from stream_norm.pack.spelling import word_key
 from stream_norm.text.shapes import LOWER, follow, shape_of
 
 # Noise comes in bursts: half of the posts have none, and the others up to 4 times the mean.
 _CAREFUL_SHARE, _MOST_NOISE = 0.5, 4.0
-# But careful writers make typos and confusions too.
+# But careful writers make typos too, and a few confusions.
 _TYPO_RATE, _GLUED_RATE = 0.006, 0.001
 # Rare words are misspelled more often than their share of uses.
 _TYPO_TARGETS, _TYPO_SKEW = 30_000, 0.7
 _SECOND_SLIP = 0.15
 # Writers misspell names less often, and gold seldom corrects them.
 _NAME_DISCOUNT = 0.1
-_LEAST_ACCENT_RATE = 0.002
 _LEAST_CONFUSION_RATE, _MOST_CONFUSION_RATE = 0.01, 0.2
 # The share of posts that quote another language.
 _FOREIGN_RATE = 0.08
@@ -42,7 +41,7 @@ class Misspeller:
                 rate = min(max(one.rate, _LEAST_CONFUSION_RATE), _MOST_CONFUSION_RATE)
                 self._confusions[one.meant].append((one.written, rate))
         self._foreign = words.foreign_words()
-        self._accents = _accent_rates(words)
+        self._accents = accent_rates(words)
         self._keys: dict[str, list[str]] = defaultdict(list)
         for key, adjacent in map(tuple, sorted(words.spelling.adjacent_keys)):
             self._keys[key].append(adjacent)
@@ -91,7 +90,7 @@ class Misspeller:
             if random.random() < rate * level:
                 return variant
         for written, rate in self._confusions.get(key, []):
-            if random.random() < rate:
+            if random.random() < (rate if level else _LEAST_CONFUSION_RATE):
                 return written
         noisy = "".join([self._letter(key, at, level) for at in range(len(key))]) or key
         if len(key) > 3 and random.random() < _TYPO_RATE * max(level, 1.0):
@@ -100,7 +99,7 @@ class Misspeller:
         return noisy
 
     def _letter(self, key: str, at: int, level: float) -> str:
-        for written, rate in self._accents.get(_letter_in_place(key, at), []):
+        for written, rate in self._accents.get(letter_in_place(key, at), []):
             if self._random.random() < min(rate * level, 0.95):
                 return written
         return key[at]
@@ -146,36 +145,4 @@ def _variant_rates(words: Words, labels: Labels) -> dict[str, list[tuple[str, fl
     for text, variants in uses.items():
         total = words.raw.get(text, UNUSED).uses + sum(variants.values()) + 1
         rates[text] = [(noisy, count / total) for noisy, count in sorted(variants.items())]
-    return rates
-
-
-def _letter_in_place(word: str, at: int) -> str:
-    """Some letters are confused only at a word's start or end."""
-    return f"{'^' * (at == 0)}{word[at]}{'$' * (at == len(word) - 1)}"
-
-
-def _accent_rates(words: Words) -> dict[str, list[tuple[str, float]]]:
-    """For each letter, how often the posts write it with another accent or with none.
-
-    Only non-words show this; the same rates then make real-word errors such as `a` for `à`.
-    """
-    fold = words.spelling.fold
-    meant = {fold(word): word for word in reversed(words.targets)}
-    offered: Counter[str] = Counter()
-    taken: Counter[tuple[str, str]] = Counter()
-    for key, usage in words.raw.items():
-        standard = key if key in words.standard else meant.get(fold(key))
-        if standard is not None:
-            for at in range(len(standard)):
-                offered[_letter_in_place(standard, at)] += usage.uses
-            for slip in slips(standard, key) if standard != key else []:
-                if len(slip.standard) == 1 and fold(slip.standard) == fold(slip.noisy):
-                    place = (
-                        f"{'^' * (slip.before == '^')}{slip.standard}{'$' * (slip.after == '$')}"
-                    )
-                    taken[place, slip.noisy] += usage.uses
-    rates: dict[str, list[tuple[str, float]]] = defaultdict(list)
-    for (place, written), count in sorted(taken.items()):
-        if (rate := count / (offered[place] + 100)) >= _LEAST_ACCENT_RATE:
-            rates[place].append((written, rate))
     return rates

@@ -49,6 +49,11 @@ def take_census(texts: Texts, cache: Path) -> Census:
     return Census(*({key: Usage(*row) for key, row in table.items()} for table in tables))
 
 
+def has_telling_case(symbols: list[str]) -> bool:
+    """Whether a post has capitals, but not on most of its words."""
+    return 0 < sum([symbol[0].isupper() for symbol in symbols]) < 0.6 * len(symbols)
+
+
 def _count(lines: list[str]) -> dict[str, list[int]]:
     uses: Counter[str] = Counter()
     posts: Counter[str] = Counter()
@@ -58,7 +63,7 @@ def _count(lines: list[str]) -> dict[str, list[int]]:
         uses.update(keys)
         posts.update(set(keys))
         symbols = line.split()
-        if 0 < sum([symbol[0].isupper() for symbol in symbols]) < 0.6 * len(symbols):
+        if has_telling_case(symbols):
             neighbours.update(pairwise(symbols))
     table: dict[str, list[int]] = defaultdict(lambda: list(UNUSED))
     for key, count in uses.items():

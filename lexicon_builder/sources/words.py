@@ -57,15 +57,16 @@ class Words:
         results = [self.spelling.symbols(text) for _, text, _ in changes(obeyed)]
         listed = sorted({*[key for key in obeyed if " " not in key], *" ".join(results).split()})
 
-        def make(folder: Path) -> None:
-            usual, other = Dictionaries(main), Dictionaries(regional)
-            public = {*general, *self._foreign, *self.clean, *map(word_key, usual.listed), *listed}
-            public.update(key for key, usage in self.raw.items() if usage.posts >= LEAST_POSTS)
+        usual, other = Dictionaries(main), Dictionaries(regional)
 
-            def standing(key: str) -> tuple[int, bool]:
-                """The word's status, and whether only a regional dictionary gives it that."""
-                status = usual.status(key)
-                return (status, False) if status else (other.status(key), True)
+        def standing(key: str) -> tuple[int, bool]:
+            """The word's status, and whether only a regional dictionary gives it that."""
+            status = usual.status(key)
+            return (status, False) if status else (other.status(key), True)
+
+        def make(folder: Path) -> None:
+            public = {*general, *self._foreign, *self.clean, *map(word_key, usual.listed)}
+            public.update(key for key, usage in self.raw.items() if usage.posts >= LEAST_POSTS)
 
             def look_up(keys: list[str]) -> dict[str, tuple[int, bool]]:
                 found = zip(keys, map(standing, keys), strict=True)
@@ -80,11 +81,14 @@ class Words:
             (folder / "words").write_bytes(orjson.dumps(table))
 
         lists = (stamps(main), stamps(regional), recipe.wordfreq, recipe.foreign)
-        inputs = (texts.digest, recipe.spelling.alphabet, lists, listed, recipe.least_frequency)
+        inputs = (texts.digest, recipe.spelling.alphabet, lists, recipe.least_frequency)
         folder = cached(cache, "Looking words up", inputs, make)
         # For the stages that depend on all of this.
-        self.digest = (folder.name, sorted(self.staying))
+        self.digest = (folder.name, listed, sorted(self.staying))
         table = orjson.loads((folder / "words").read_bytes())
+        # These are few, and change more often than the rest, which take minutes.
+        table |= {key: standing(key) for key in listed if key not in table and self._is_plain(key)}
+        table = dict(sorted(table.items()))
         self.regional = {key for key, (status, other) in table.items() if status and other}
         self.status: dict[str, int] = {key: status for key, (status, _) in table.items()}
         self.status |= dict.fromkeys(self.spelling.elisions, ACCEPTED)

@@ -6,9 +6,9 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from stream_norm.decoding.facts import PostFacts, fact_weights, foreign_company
+from stream_norm.decoding.facts import PostFacts, fact_weights, foreign_company, may_be_name
 from stream_norm.decoding.viterbi import REACH, Slot, decode
-from stream_norm.pack.contrasts import OFFSETS, cues_of
+from stream_norm.pack.contrasts import ANY_NAME, OFFSETS, cues_of
 from stream_norm.pack.language_model import END, START
 from stream_norm.reading.post import Post
 from stream_norm.words.readings import Reading, WordType
@@ -17,6 +17,7 @@ from stream_norm.words.word_types import WordTypes
 # The log odds, by prior and contrast alone, under which the rest of the evidence seldom prevails.
 _DOUBT: Final = -3.5
 _OFFSETS: Final = vec[i64](OFFSETS)
+BEFORE_NAME: Final = f">{ANY_NAME}"
 
 
 def symbols_near(post: Post, numbers: list[int]) -> list[str]:
@@ -33,8 +34,11 @@ def symbols_near(post: Post, numbers: list[int]) -> list[str]:
     return symbols
 
 
-def neighbour_cues(symbols: list[str], position: int) -> list[str]:
-    return [f"<{symbols[position - 1]}", f">{symbols[position + 1]}"]
+def neighbour_cues(post: Post, symbols: list[str], number: int) -> list[str]:
+    cues = [f"<{symbols[number]}", f">{symbols[number + 2]}"]
+    if number + 1 < len(post.units) and may_be_name(post.units[number + 1]):
+        cues.append(BEFORE_NAME)
+    return cues
 
 
 def contrast_cues(post: Post, number: i64) -> vec[i64]:
@@ -108,7 +112,7 @@ class Decoder:
                 if evidence:
                     emission += self._contrast_weight * evidence[len(states)]
                 if reading.cues:
-                    for cue in neighbour_cues(symbols, number + 1):
+                    for cue in neighbour_cues(post, symbols, number):
                         emission += reading.cues.get(cue, 0.0)
                 states.append(reading.symbols)
                 emissions.append(emission)

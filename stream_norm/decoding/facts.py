@@ -12,6 +12,8 @@ from stream_norm.pack.vocabulary import (
     FOREIGN,
     NAME,
     OFTEN_CAPITALISED,
+    RARITY,
+    RARITY_STEP,
     SLANG,
     UNSEEN,
     Vocabulary,
@@ -68,12 +70,19 @@ _LOUD_LETTER: Final = _fact("a shouted letter that often stays")
 _SELDOM_STAYS: Final = _fact("a word that seldom stays")
 _SLIP: Final = _fact("a slip")
 _UNSEEN_WORD: Final = _fact("an unseen word")
+_OFTEN_RIGHT: Final = _fact("a listed word that is often correct")
+_RARE_WORD: Final = _fact("a rare word")
+_LOAN_AFTER_NAME: Final = _fact("a foreign word too, after a name or a number")
 
 # Under one word in 3,000: `a` is a word, and `t` a letter.
 _RARE_LETTER: Final = -3.5
+# Under one word in 100,000. The models know too few of its contexts to speak for it.
+_RARE: Final = int(5 / RARITY_STEP)
 _LETTER_REACH: Final = 5
 _LONGEST_TITLE: Final = 3
 _OFTEN_STAYS: Final = 0.08
+_SOMETIMES_STAYS: Final = 0.04
+OFTEN_CORRECT: Final = 0.25
 _FOREIGN_REACH: Final = 4
 _SIGNS: Final = frozenset("=<>≤≥≠±×÷^")
 _SENTENCE_ENDS: Final = frozenset('.!?…:"(-')
@@ -122,8 +131,12 @@ class PostFacts:
         facts.append(_ALWAYS)
         if word.readings[0].probability < _OFTEN_STAYS:
             facts.append(_SELDOM_STAYS)
+        elif word.readings[0].probability >= OFTEN_CORRECT and word.readings[1].method == "lexicon":
+            facts.append(_OFTEN_RIGHT)
         if word.traits == UNSEEN:
             facts.append(_UNSEEN_WORD)
+        elif word.standard and not 0 < trait(word.traits, RARITY) < _RARE:
+            facts.append(_RARE_WORD)
         if self._unknown > 1 and self._unknown * 3 > self._words:
             facts.append(_MANY_UNKNOWN)
         # How carelessly a post is written says much about slang and accents, and little of slips.
@@ -193,6 +206,13 @@ class PostFacts:
             facts.append(_BEFORE_NAME)
         if has_origin(self._unit(position - 1).traits, NAME):
             facts.append(_AFTER_NAME)
+        may_be_loan = (
+            has_origin(word.traits, ALSO_FOREIGN) and len(word.key) > 2 and not word.standard
+        )
+        if may_be_loan and word.readings[0].probability >= _SOMETIMES_STAYS:
+            before = self._unit(position - 1)
+            if before.kind == NUMBER or may_be_name(before):
+                facts.append(_LOAN_AFTER_NAME)  # iphone pro
 
     def _add_about_letter(self, facts: list[int], position: i64) -> None:
         post = self._post
@@ -255,6 +275,12 @@ class PostFacts:
 def _is_noisy(unit: Unit) -> bool:
     """A word with a capital may be a name, and so is no sign of a careless writer."""
     return unit.noisy and unit.editable and unit.shape == LOWER
+
+
+def may_be_name(unit: Unit) -> bool:
+    if has_origin(unit.traits, NAME):
+        return unit.is_word
+    return unit.is_word and not (unit.standard or unit.noisy or has_origin(unit.traits, SLANG))
 
 
 def _is_often_capitalised(traits: i64) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from stream_norm.decoding.facts import starts_sentence_after
+from stream_norm.decoding.facts import foreign_company, starts_sentence_after
 from stream_norm.pack.names import check_names
 from stream_norm.pack.pack import Pack
 from stream_norm.pack.spelling import lower_case
@@ -86,6 +86,8 @@ def case_cells(post: Post, edits: list[Edit | None], vocabulary: Vocabulary) -> 
             habit = _LOAN_HABIT
         if not unit.editable or (unit.shape == LOWER and _has_own_case(post, number, habit)):
             continue
+        if places[number] == _INSIDE and foreign_company(post, number) + i64(unit.foreign) > 1:
+            continue
         following: i64 = 0
         if number + 1 < count and units[number + 1].is_word:
             noun = (
@@ -116,9 +118,15 @@ def _places(post: Post) -> vec[i64]:
         if opening:
             places[number] = min(number, 1)
             opening = units[number].kind == USER or units[number].symbols == ":"
-        elif starts_sentence_after(units[number - 1]):
+        elif starts_sentence_after(units[number - 1]) and not _goes_on(post, number):
             places[number] = _PLACES.get(units[number - 1].symbols, 5)
     return places
+
+
+def _goes_on(post: Post, number: i64) -> bool:
+    """Whether the mark before this unit ends no sentence: `"Wer?", fragte`, `z. B. so`."""
+    mark, before = post.text_at(number - 1), post.text_at(number - 2)
+    return mark.endswith(",") or (mark == "." and len(before) == 1 and before.isalpha())
 
 
 def _style(post: Post, places: vec[i64]) -> i64:

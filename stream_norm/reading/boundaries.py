@@ -17,6 +17,8 @@ _OPENERS: Final = Characters('("“„«,.!?…')
 _CLOSERS: Final = Characters(',.!?;"”»…،؟')
 _INCLUSIVE_MARKS: Final = frozenset("·•⋅∙‧.:/()")
 LONGEST_CLIPPED: Final = 2
+# A suffix this long is known at the start of a compound too: `Ärzt:innenkammer`.
+_JOINING: Final = 5
 
 
 def stands_alone(tokens: list[Token], number: int, spelling: Spelling) -> bool:
@@ -42,7 +44,10 @@ def _starts_inclusive(tokens: list[Token], number: int, spelling: Spelling) -> b
     if not 0 <= number < len(tokens) - 2 or tokens[number].kind != WORD:
         return False
     suffix = tokens[number + 2].text.partition("-")[0]
-    return tokens[number + 1].text in _INCLUSIVE_MARKS and suffix in spelling.inclusive_suffixes
+    if tokens[number + 1].text not in _INCLUSIVE_MARKS:
+        return False
+    known = spelling.inclusive_suffixes
+    return suffix in known or any(len(one) >= _JOINING and suffix.startswith(one) for one in known)
 
 
 def ends_word(kind: str, mark: i64, length: i64) -> bool:

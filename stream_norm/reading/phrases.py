@@ -4,6 +4,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
+from stream_norm.pack.language_model import START
 from stream_norm.reading.post import Post
 from stream_norm.reading.unit_maker import UnitMaker
 from stream_norm.text.shapes import shape_of
@@ -47,5 +48,6 @@ def _phrase_at(post: Post, first: i64, words: WordTypes) -> tuple[WordType | Non
     if post.text_at(first - 1).isdigit() and len(keys[0]) == 1 and words.spelling.elisions:
         return None, 1
     if len(keys) > 1 and not (words.is_overridden(keys[0]) or words.is_overridden(keys[1])):
-        return words.joined(keys[0], keys[1]), 2
+        before = post.symbols_at(first - 1) if first else START
+        return words.joined(before, keys[0], keys[1]), 2
     return None, 1

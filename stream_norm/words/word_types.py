@@ -83,7 +83,7 @@ class WordTypes:
             self._cache.add(key, word)
         return word
 
-    def joined(self, head: str, host: str) -> WordType | None:
+    def joined(self, before: str, head: str, host: str) -> WordType | None:
         """The type of a word that was parted from its clitic or its elision: `و هو`, `l ami`."""
         spelling = self.spelling
         key = f"{head} {host}"
@@ -98,7 +98,9 @@ class WordTypes:
         word = self.get(host)
         # A lone letter may be a word of its own, as in `c ouf`: the pair must be a usual one.
         model, symbols = self.model, word.symbols
-        chance = model.continuation(elision, f"{elision} {symbols}")
+        # Smoothing hides a pair that has few words before it, such as `t'ai`, from its bigram.
+        contexts = [elision, f"{before} {elision}"]
+        chance = max([model.continuation(one, f"{one} {symbols}") for one in contexts])
         if chance - self.vocabulary.log_share(symbols) < _LEAST_ASSOCIATION:
             return None
         return self._make(key, word.traits, self._through(word, "merge", elision))

@@ -61,7 +61,7 @@ def test_a_contrast_finds_how_often_its_words_are_confused():
 
     # A fifth of those who mean the second word write the first.
     first = uses(np.concatenate([contexts(0, 3000), contexts(20, 600)]), contexts(0, 2000))
-    learned = learn_contrast(first, uses(contexts(20, 2400), contexts(20, 2000)), True)
+    learned = learn_contrast(first, uses(contexts(20, 2400), contexts(20, 2000)), True, (0, 0))
     assert learned.rates == pytest.approx((0, 0.2), abs=0.04)
     evidence = learned.weights + learned.bias
     assert evidence[learned.cues < 20].max() < -2 < 2 < evidence[learned.cues >= 20].min()
