@@ -1,6 +1,6 @@
 """What each method adds in each language: ERR, ignoring case, with guards off.
 
-Usage: python benchmarks/methods.py DATA FRENCH.norm [LANG ...]
+Usage: python benchmarks/methods.py DATA [LANG ...]
 """
 
 import sys
@@ -16,6 +16,8 @@ from lexicon_builder.sources.labels import read_norm
 from lexicon_builder.study import Study
 from stream_norm import Normalizer
 
+# The lists are evidence here, as in the research recipes, and not the last word.
+RESEARCH = ["obey_exceptions = false", "confusions = []", "labelled = []"]
 NO_LABELS = ["gold = []", "exceptions = []"]
 STEPS = {
     "Jurish alone": [*NO_LABELS, 'without = ["bertaglia", "htait"]'],
@@ -37,12 +39,12 @@ def miner_alone(study, method, posts):
     return error_reduction(caseless_lookup(table), posts)
 
 
-def main(data, french, *languages):
+def main(data, *languages):
     data = Path(data)
     sets = {
         "en": ("multilexnorm/en", data / "multilexnorm/en/dev.norm"),
-        "de": ("de", None),
-        "fr": ("fr", Path(french)),
+        "de": ("multilexnorm/de", None),
+        "fr": ("fr", data / "gold/fr/pmumt.norm"),
         "pt": ("pt", data / "gold/pt/ugcnormal-buscape.norm"),
         "ar": ("ar", data / "gold/ar/zaebuc.dev.norm"),
     }
@@ -59,7 +61,7 @@ def main(data, french, *languages):
             if not changes and not gold:
                 cells.append("-")
                 continue
-            study = Study(recipe_of(name, *changes), data, DEFAULT_CACHE)
+            study = Study(recipe_of(name, *RESEARCH, *changes), data, DEFAULT_CACHE)
             pack = fit_pack(study, [] if changes else gold, words_of(posts, study.words.spelling))
             cells.append(error_reduction(Normalizer(pack, guards=False).normalize_tokens, posts))
         print_row(lang, *[miner_alone(study, m, posts) for m in ("bertaglia", "htait")], *cells)

@@ -49,8 +49,6 @@ def test_a_newer_format_asks_for_an_upgrade(folder):
 @pytest.mark.parametrize("lang", shipped_languages())
 def test_shipped_pack_was_built_from_its_recipe_and_lists(lang):
     manifest = read_manifest(shipped_pack(lang))
-    if manifest.format == 1:
-        pytest.skip("format 1 names no sources")
     ours = {name: value for name, value in manifest.sources.items() if name.startswith(OURS)}
     assert ours == recipe_hashes(read_recipe(RECIPES / f"{lang}.toml")), "run `make packs`"
 
@@ -62,7 +60,7 @@ def test_five_languages_ship():
 @pytest.mark.parametrize("lang", shipped_languages())
 def test_shipped_pack_is_small_and_holds_no_address(load, lang):
     size = sum(path.stat().st_size for path in shipped_pack(lang).iterdir())
-    assert size <= (20e6 if lang == "en" else 10e6)
+    assert size <= (15e6 if lang == "en" else 7e6)
     pack = load(lang).pack
     address = re.compile(r"^@\w|://|@\w+\.|\.\w+/")
     assert [w for w in [*pack.vocabulary.words, *pack.lexicon.entries] if address.search(w)] == []
