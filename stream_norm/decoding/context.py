@@ -6,7 +6,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from stream_norm.decoding.facts import PostFacts, fact_weights, foreign_company, may_be_name
+from stream_norm.decoding.facts import A_SLIP, PostFacts, fact_weights, foreign_company, may_be_name
 from stream_norm.decoding.viterbi import REACH, Slot, decode
 from stream_norm.pack.contrasts import ANY_NAME, OFFSETS, cues_of
 from stream_norm.pack.language_model import END, START
@@ -61,6 +61,7 @@ class Decoder:
     def __init__(self, words: WordTypes) -> None:
         self._words = words
         self._fact_weights = fact_weights(words.pack)
+        self._tells_slips = A_SLIP in words.pack.context.facts
         self._contrast_weight = words.pack.context.contrast
         self._model_weight = words.pack.context.language_model
 
@@ -101,7 +102,7 @@ class Decoder:
             word = post.units[number].word
             assert word is not None
             shift = 0.0
-            for fact in facts.about(number):
+            for fact in facts.about(number, self._tells_slips):
                 shift += self._fact_weights[fact]
             readings = words.weighed_readings(word)
             evidence = contrast_evidence(post, number, readings)

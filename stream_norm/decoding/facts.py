@@ -68,7 +68,8 @@ _LETTER_IN_EDITED: Final = _fact("a letter in an edited post")
 _CAPITAL_IN_EDITED: Final = _fact("capital in an edited post")
 _LOUD_LETTER: Final = _fact("a shouted letter that often stays")
 _SELDOM_STAYS: Final = _fact("a word that seldom stays")
-_SLIP: Final = _fact("a slip")
+A_SLIP: Final = "a slip"
+_SLIP: Final = _fact(A_SLIP)
 _UNSEEN_WORD: Final = _fact("an unseen word")
 _OFTEN_RIGHT: Final = _fact("a listed word that is often correct")
 _RARE_WORD: Final = _fact("a rare word")
@@ -120,8 +121,11 @@ class PostFacts:
             elif not (unit.standard or has_origin(unit.traits, SLANG)) and unit.shape == LOWER:
                 self._unknown += 1
 
-    def about(self, position: i64) -> list[int]:
-        """The numbers of the FACTS that hold; for a standard word, each plus len(FACTS)."""
+    def about(self, position: i64, tells_slips: bool = True) -> list[int]:
+        """The numbers of the FACTS that hold; for a standard word, each plus len(FACTS).
+
+        A pack that has no weight for slips weighs them as it does other words.
+        """
         unit = self._post.units[position]
         word = unit.word
         assert word is not None
@@ -135,12 +139,12 @@ class PostFacts:
             facts.append(_OFTEN_RIGHT)
         if word.traits == UNSEEN:
             facts.append(_UNSEEN_WORD)
-        elif word.standard and not 0 < trait(word.traits, RARITY) < _RARE:
+        elif word.standard and word.change is None and not 0 < trait(word.traits, RARITY) < _RARE:
             facts.append(_RARE_WORD)
         if self._unknown > 1 and self._unknown * 3 > self._words:
             facts.append(_MANY_UNKNOWN)
         # How carelessly a post is written says much about slang and accents, and little of slips.
-        if word.is_slip:
+        if word.is_slip and tells_slips:
             facts.append(_SLIP)
         else:
             self._add_about_post(facts, position)
@@ -153,7 +157,7 @@ class PostFacts:
 
     def _about_capital(self, position: i64, word: WordType) -> list[int]:
         # Capitals say nothing about names where most words have them.
-        if self._words > 2 and self._capitalised * 10 > self._words * 7:
+        if self._words > 2 and self._capitalised * 10 > self._words * 8:
             often_stays = word.readings[0].probability >= _OFTEN_STAYS
             is_letter = self._post.length_at(position) == 1 and often_stays
             return [_CAPITAL_IN_LOUD_POST, _LOUD_LETTER] if is_letter else [_CAPITAL_IN_LOUD_POST]
@@ -162,7 +166,7 @@ class PostFacts:
             facts = [_CAPITAL_ACRONYM if is_acronym else _IN_CAPITALS]
         elif self._opens_sentence(position):
             facts = [_CAPITAL_AT_START]
-        elif word.change is not None and _is_often_capitalised(word.best_traits):
+        elif _leads_to_capital(word):
             return [_RESULT_CAPITAL]
         else:
             facts = [_CAPITAL_INSIDE]
@@ -275,6 +279,13 @@ class PostFacts:
 def _is_noisy(unit: Unit) -> bool:
     """A word with a capital may be a name, and so is no sign of a careless writer."""
     return unit.noisy and unit.editable and unit.shape == LOWER
+
+
+def _leads_to_capital(word: WordType) -> bool:
+    """Unless it is only a slip away from a name, and so likely another name: `Matthis`."""
+    if word.change is None or (word.is_slip and has_origin(word.best_traits, NAME)):
+        return False
+    return _is_often_capitalised(word.best_traits)
 
 
 def may_be_name(unit: Unit) -> bool:

@@ -81,6 +81,7 @@ class Spelling:
         self.letters = Characters(conventions.alphabet)
         self.vowels = Characters(conventions.vowels)
         self.elisions = conventions.elisions
+        self._fillers = [sign for sign, folded in conventions.folds.items() if not folded]
         self._elided_before = frozenset(conventions.elided_before)
         self.adjacent_keys = _adjacent_keys(conventions.keyboard)
         self.inclusive_suffixes = frozenset(conventions.inclusive_suffixes)
@@ -127,6 +128,13 @@ class Spelling:
         if not self.elisions:
             return phrase
         return " ".join([part for word in phrase.split() for part in self.split_elision(word)])
+
+    def without_fillers(self, word: str) -> str:
+        """Drop the signs that only stretch a word, as the tatweel does; but not from its end."""
+        for filler in self._fillers:
+            if filler in word and not word.endswith(filler):
+                word = word.replace(filler, "")
+        return word
 
     def fold(self, word: str) -> str:
         """Drop accents, apostrophes and hyphens."""

@@ -41,6 +41,8 @@ RULE_PROBABILITY: Final = 0.99
 _DISGUISED_FREQUENCY: Final = 3.5
 # log10 of how much likelier a word must be after an elision than anywhere.
 _LEAST_ASSOCIATION: Final = 0.3
+_SHORTEST_HOST: Final = 5
+_SURE_HOST: Final = 0.8
 CACHED_TYPES: Final = 50_000
 _NO_READINGS: Final[list[Reading]] = []
 _NO_CANDIDATES: Final[list[Candidate]] = []
@@ -91,6 +93,8 @@ class WordTypes:
             if host in spelling.conventions.clitics or not spelling.letters.occur_in(host[0]):
                 return None
             word = self.get(head + host)
+            if word.change is None and not word.standard and self._is_listed_noise(host):
+                return self._make(key, word.traits, self._through(self.get(host), "merge", head))
             return self._make(key, word.traits, self._through(word, "merge"))
         elision = f"{head}'"
         if elision not in spelling.elisions or not spelling.elides_before(host):
@@ -120,6 +124,8 @@ class WordTypes:
         standard = self.listed.overrides.get(key)
         if standard is not None:
             return [] if standard == key else [Candidate(standard, 1.0, "override")]
+        if (plain := self.spelling.without_fillers(key)) != key:
+            return self._through(self.get(plain), "repeats")
         if has_entry:
             return self._lexicon.candidates(key)
         if trait(traits, STANDING) == STANDARD or not self.spelling.may_change(key):
@@ -129,7 +135,19 @@ class WordTypes:
             return self._through(self.get(form), "transliteration")
         if len(key) <= LONGEST_COMPOSED and self._lengthening.applies(key, traits):
             return self._shortened(key, traits)
-        return self._unseen.candidates(key, capitalised) if traits == UNSEEN else _NO_CANDIDATES
+        if traits != UNSEEN:
+            return _NO_CANDIDATES
+        for clitic in self.spelling.conventions.clitics:
+            if key.startswith(clitic) and self._is_listed_noise(key[len(clitic) :]):
+                return self._through(self.get(key[len(clitic) :]), "lexicon", clitic)
+        return self._unseen.candidates(key, capitalised)
+
+    def _is_listed_noise(self, key: str) -> bool:
+        """Whether it has one sure reading, and is too long to be part of a word by chance."""
+        if len(key) < _SHORTEST_HOST or not self._lexicon.holds(key):
+            return False
+        change = self.get(key).change
+        return change is not None and change.probability >= _SURE_HOST
 
     def _shortened(self, key: str, traits: i64) -> list[Candidate]:
         found: dict[str, Candidate] = {}
@@ -137,7 +155,7 @@ class WordTypes:
             for one in self._through(self.get(form), "repeats", share=share):
                 earlier = found[one.text].probability if one.text in found else 0.0
                 found[one.text] = one._replace(probability=one.probability + earlier)
-        return list(found.values())
+        return [one for one in found.values() if one.text != key]
 
     def _is_familiar(self, key: str) -> bool:
         return self.pack.targets.get(key, 0.0) >= _DISGUISED_FREQUENCY or (

@@ -14,9 +14,14 @@ def lines(name):
 
 
 REPORTED = [json.loads(line) for line in lines("reported.jsonl")]
+# One that starts to pass fails the test, and then belongs in reported.jsonl.
+KNOWN_FAILURES = [
+    pytest.param(case, marks=pytest.mark.xfail(reason=case["why"], strict=True))
+    for case in map(json.loads, lines("known_failures.jsonl"))
+]
 
 
-@pytest.mark.parametrize("case", REPORTED, ids=lambda c: c["kind"])
+@pytest.mark.parametrize("case", REPORTED + KNOWN_FAILURES, ids=lambda c: c["kind"])
 def test_reported_fault_is_absent(load, case):
     result = load(case["lang"]).normalize(case["text"])
     assert [part for part in case["must_contain"] if part not in result.text] == []

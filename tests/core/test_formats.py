@@ -1,7 +1,8 @@
 """A pack must give the same results in whatever order it, or the code, lists its weights.
 
 `format_1` was built by release 0.1.0 from a few thousand English lines, and restores
-capitals. `format_1.json` holds the edits that the same release made with it.
+capitals. `format_1.json` holds the edits that the same release made with it. The rule for
+lengthening and the count of a post's noise are the code's, and move a confidence a little.
 """
 
 import json
@@ -37,13 +38,16 @@ def pack():
 
 
 def test_format_1_gives_what_it_gave(pack):
-    assert edits_by(pack) == EDITS
+    assert edits_by(pack) == {
+        text: [[*edit[:3], pytest.approx(edit[3], abs=0.06)] for edit in edits]
+        for text, edits in EDITS.items()
+    }
 
 
 def test_format_1_can_be_saved_in_the_current_format(pack, tmp_path):
     save_pack(pack, OLD / LANGUAGE_MODEL, tmp_path)
     write_manifest(tmp_path, Manifest("en", {}, FORMAT, {}))
-    assert edits_by(load_pack(tmp_path)) == EDITS
+    assert edits_by(load_pack(tmp_path)) == edits_by(pack)
 
 
 def test_weights_are_matched_by_name(pack):
@@ -55,7 +59,7 @@ def test_weights_are_matched_by_name(pack):
         case_facts=backwards(pack.case_facts),
         casing=casing.transpose([*reversed(range(casing.ndim - 1)), -1]).reshape(-1, 2),
     )
-    assert edits_by(turned) == EDITS
+    assert edits_by(turned) == edits_by(pack)
 
 
 def test_a_generator_that_the_pack_does_not_name_is_not_run(pack):

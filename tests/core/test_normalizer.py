@@ -1,6 +1,7 @@
 import pickle
 import subprocess
 import sys
+from dataclasses import replace
 from enum import Enum
 
 import pytest
@@ -32,7 +33,9 @@ def test_without_a_pack_it_only_masks():
 
 
 def test_guards_can_be_turned_off(english):
-    assert Normalizer(english.pack, guards=False).normalize("my favourite").text == "my favorite"
+    pack = replace(english.pack, guards=replace(english.pack.guards, keep=["ppl"]))
+    assert Normalizer(pack).normalize("nice ppl").text == "nice ppl"
+    assert Normalizer(pack, guards=False).normalize("nice ppl").text == "nice people"
 
 
 def test_min_confidence_trades_recall_for_precision(english):

@@ -105,12 +105,12 @@ def test_case_is_a_category_and_an_override_is_in_every_choice(load):
 
 
 def test_every_word_that_stays_has_a_reason(english):
-    post = "the rizz of Nkechi is qwkjzxhv, muchas gracias, ppl m/s"
+    post = "the rizz of Nkechi is qwkjzxhv, muchas gracias, ppl n/u"
     assert reasons(Normalizer(english.pack, categories=[]), post) == {
         **dict.fromkeys(["the", "rizz", "of", "is"], "correct"),
         **dict.fromkeys(["muchas", "gracias"], "foreign"),
         **dict.fromkeys(",/"),
-        **dict.fromkeys("ms", "part of a longer form"),
+        **dict.fromkeys("nu", "part of a longer form"),
         "Nkechi": "name",
         "qwkjzxhv": "no candidate",
         "ppl": "category not chosen",
