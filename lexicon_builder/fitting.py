@@ -67,7 +67,8 @@ def fit_pack(study: Study, gold: list[list[GoldPost]], only: set[str] | None = N
             ranker.table(evidence, map(Query, sorted(filter(entries.is_ranked, keys))))
         )
     results = [candidate.text for found in table.values() for candidate in found]
-    guards = guard_lists(study, [*results, *pack.targets, *pack.noise.aliases.values()])
+    # Any known word may be what is left once lengthening is cut.
+    guards = guard_lists(study, [*results, *study.words.status, *pack.noise.aliases.values()])
     pack = replace(pack, guards=guards)
     with step("Fitting the weights of context"):
         lexicons = _blind_lexicons(study, folds, entries)

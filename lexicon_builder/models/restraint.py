@@ -12,8 +12,8 @@ from stream_norm.words.readings import CONFUSED
 _FACT = "looks edited"
 # The share of the words of edited text that confusions may change.
 _MOST_HARM = 0.0004
-# The log odds that are tried, in turn.
-_WEIGHTS = (0.8, 0.4, 0.0, -0.4, -0.8, -1.2, -1.6, -2.0, -2.5, -3.0)
+# The log odds that are tried, in turn. Looking edited never makes an error likelier.
+_WEIGHTS = (0.0, -0.4, -0.8, -1.2, -1.6, -2.0, -2.5, -3.0)
 
 
 def restrained(pack: Pack, sentences: list[str]) -> Pack:
