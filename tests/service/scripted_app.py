@@ -6,6 +6,7 @@ to its request. While `reject` is there, produce requests fail. With `coordinato
 request for committed offsets fails. With `late-sequence`, sequence numbers start near their end.
 While `leaderless` is there, the first output partition has no leader, and its batches expire.
 With `old-broker`, the broker seems to know neither topic ids nor fenced commits.
+While `hold-start` is there, a worker that has done its imports does not join its group.
 """
 
 import asyncio
@@ -114,6 +115,9 @@ async def look_up_old_versions(connection):
 class ScriptedPipeline(Pipeline):
     def preload(self):
         AIOKafkaClient.send = faulty_send
+        while (FAULTS / "hold-start").exists():
+            (FAULTS / "holding").touch()
+            time.sleep(0.02)
 
     def read(self, value):
         """Each word is an item, but a command takes the rest of the record along."""

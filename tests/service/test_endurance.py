@@ -64,10 +64,14 @@ def test_batch_that_expires_without_a_leader_is_written_once_there_is_one(harnes
 
 @pytest.mark.parametrize("records", [SLOW_WORDS, [b" ".join(SLOW_WORDS)]], ids=["posts", "page"])
 def test_fetch_that_outlasts_a_rebalance_is_written_once(harness, delivery, records):
-    harness.send(*records)
     first = harness.start_worker()
-    wait_for((harness.folder / "working").exists)
+    harness.wait_for_log(first, "Reading partitions")
+    harness.hold_output("hold-start")
     second = harness.start_worker()
+    harness.wait_until_held()
+    harness.send(*records)
+    wait_for((harness.folder / "working").exists)
+    harness.release_output("hold-start")
     harness.wait_for_log(second, "Reading partitions")
     assert harness.committed() < len(records)
     assert first.stop() == 0
