@@ -4,7 +4,7 @@ BIN := $(ENVIRONMENT)/bin
 LANGUAGES ?= $(notdir $(wildcard stream_norm/packs/*))
 
 .PHONY: demo packs test test-uncompiled test-kafka faults faults-short memory lint kafka
-.PHONY: faults-short-exactly-once
+.PHONY: faults-short-exactly-once faults-ingest
 
 demo: $(ENVIRONMENT)/.installed-demo
 	$(BIN)/stream-norm demo
@@ -47,6 +47,10 @@ faults-short: $(ENVIRONMENT)/.installed-dev
 
 faults-short-exactly-once: $(ENVIRONMENT)/.installed-dev
 	$(BIN)/python -m tests.faults.run --delivery exactly_once $(FAULT_OPTIONS)
+
+# A local live stream through `ingest bluesky`. For example: FAULT_OPTIONS="--protocol second"
+faults-ingest: $(ENVIRONMENT)/.installed-dev
+	$(BIN)/python -m tests.faults.ingest $(FAULT_OPTIONS)
 
 memory: $(ENVIRONMENT)/.installed-dev
 	$(BIN)/python -m tests.faults.memory

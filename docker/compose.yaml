@@ -50,6 +50,17 @@ services:
       STREAM_NORM_BROKER: kafka:19092
       STREAM_NORM_WEB_HOST: 0.0.0.0
 
+  # It takes in all of Bluesky, so it starts only with `--profile live`, or by its name.
+  ingest:
+    <<: *hardened
+    build: { context: .., dockerfile: docker/Dockerfile, target: worker }
+    profiles: [live]
+    command: [stream-norm, ingest, bluesky]
+    # The image's check is for a worker's web server.
+    healthcheck: { disable: true }
+    environment:
+      STREAM_NORM_BROKER: kafka:19092
+
   refresher:
     <<: *hardened
     build: { context: .., dockerfile: docker/Dockerfile, target: refresher }

@@ -23,6 +23,8 @@ _EXTENSIONS = re.compile(r"[A-Za-z]+=[!-+\--~]+(?:, *[A-Za-z]+=[!-+\--~]+)*")
 # Examples: tokens:fetch, company.kafka:Provider
 _PYTHON_NAME = re.compile(r"\w+(?:\.\w+)*:\w+(?:\.\w+)*")
 
+LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
+
 _LOGIN_SETTINGS = ("sasl_username", "sasl_password", "sasl_password_file")
 _OAUTH_SETTINGS = ("sasl_token_url", "sasl_scope", "sasl_token_provider", "sasl_extensions")
 SASL_SETTINGS = _LOGIN_SETTINGS + _OAUTH_SETTINGS
@@ -50,7 +52,7 @@ def _check_optional_topic(name: str) -> str:
 
 def _check_token_url(url: str) -> str:
     parts = urlsplit(url)
-    is_local = parts.scheme == "http" and parts.hostname in ("localhost", "127.0.0.1", "::1")
+    is_local = parts.scheme == "http" and parts.hostname in LOOPBACK_HOSTS
     if not (url.startswith("https://") or is_local) or not parts.hostname or "@" in parts.netloc:
         raise ValueError("write https://host/path, with no login in it; only loopback may use http")
     return url
@@ -116,6 +118,9 @@ class KafkaSettings(BaseModel):
     ssl_key_file: Annotated[FilePath | None, _EmptyIsUnset] = None
     ssl_key_password: Annotated[SecretStr | None, _EmptyIsUnset] = None
 
+    mastodon_token: Annotated[SecretStr | None, _EmptyIsUnset] = None
+    mastodon_token_file: Annotated[FilePath | None, _EmptyIsUnset] = None
+
     web_enabled: bool = True
     web_host: str = Field(default="127.0.0.1", min_length=1)
     # Unset takes the first free port from 6066, so that several workers can share a host.
@@ -164,6 +169,8 @@ class KafkaSettings(BaseModel):
             )
         if (self.ssl_key_file or self.ssl_key_password) and not self.ssl_cert_file:
             raise ValueError("ssl_key_file and ssl_key_password need ssl_cert_file")
+        if self.mastodon_token and self.mastodon_token_file:
+            raise ValueError("set mastodon_token or mastodon_token_file, and not both")
         return self
 
     @model_validator(mode="after")

@@ -186,7 +186,7 @@ def _describe(error: ValidationError, origins: dict[str, str]) -> str:
         if problem["loc"]:
             name = str(problem["loc"][0])
             # Such as user:password@host, given as a broker.
-            secret = name.endswith("_password") or "@" in str(problem["input"])
+            secret = name.endswith(("_password", "_token")) or "@" in str(problem["input"])
             value = "used" if secret else repr(problem["input"])
             cause = f"{origins.get(name, name)} cannot be {value}: {cause}"
         problems.append(cause)

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Final
 import typer
 
 from stream_norm.cli.feed import ColumnOption, EncodingOption, FormatOption, LangOption
-from stream_norm.errors import BadInputError
+from stream_norm.cli.ingest import Network, open_stream
+from stream_norm.errors import BadInputError, SettingsError
 
 if TYPE_CHECKING:
     from stream_norm.service.clients.demo_run import Outcome
@@ -27,9 +28,21 @@ def demo(
     lang: LangOption = None,
     column: ColumnOption = None,
     encoding: EncodingOption = "utf-8",
-    limit: Annotated[int, typer.Option(min=1, max=5000, help="The most posts to send.")] = 100,
+    limit: Annotated[int, typer.Option(min=1, max=5000, help="The most posts to show.")] = 100,
+    live: Annotated[
+        Network | None,
+        typer.Option(help="Show this network's posts as they are written. It needs no broker."),
+    ] = None,
+    url: Annotated[str | None, typer.Option(help="The server for --live, as for ingest.")] = None,
 ) -> None:
-    """Send posts through the real worker on an embedded broker, and show them before and after."""
+    """Show posts before and after: through the real worker on an embedded broker, or live."""
+    if live is not None:
+        if file or file_format or lang or column:
+            raise SettingsError("--live takes no file, --format, --lang or --column")
+        return _show_live(live, url, limit)
+    if url is not None:
+        raise SettingsError("--url needs --live")
+
     from stream_norm.service.clients.demo_run import run_demo
     from stream_norm.service.clients.file_events import EventFile
     from stream_norm.settings import load_settings
@@ -40,7 +53,36 @@ def demo(
     if not events:
         raise BadInputError(f"there are no posts in {source.path}")
     typer.echo("Starting an embedded broker and `faust -A stream_norm worker`...\n", err=True)
-    _show(run_demo(events, settings), settings)
+    return _show(run_demo(events, settings), settings)
+
+
+def _show_live(network: Network, url: str | None, limit: int) -> None:
+    import asyncio
+
+    from stream_norm.pipeline.pipeline import Pipeline
+    from stream_norm.service.ingest.preview import preview
+    from stream_norm.settings import load_settings
+
+    settings = load_settings()
+    stream, pipeline = open_stream(network, url, settings), Pipeline(settings)
+    typer.echo(f"The next {limit:,} posts from {stream.url.host}, unfiltered...\n", err=True)
+
+    async def show() -> None:
+        async for before, after in preview(stream, pipeline, limit):
+            _show_post([before], [after])
+
+    asyncio.run(show())
+    typer.echo(f"`stream-norm ingest {network}` puts this stream on Kafka.", err=True)
+
+
+def _show_post(before: list[str], after: list[str]) -> None:
+    from stream_norm.service.clients.display import visible
+
+    for text in before:
+        typer.secho(f"before  {visible(text)}", dim=True)
+    for text in after:
+        typer.secho(f"after   {visible(text)}", bold=True)
+    typer.echo()
 
 
 def _first_events(source: "EventFile", settings: "Settings", limit: int) -> list["Event"]:
@@ -63,7 +105,7 @@ def _first_events(source: "EventFile", settings: "Settings", limit: int) -> list
 def _show(outcomes: list["Outcome"], settings: "Settings") -> None:
     from stream_norm.feeds.items import FeedPost
     from stream_norm.pipeline.pipeline import Pipeline
-    from stream_norm.service.clients.display import as_text, visible
+    from stream_norm.service.clients.display import as_text
 
     pipeline = Pipeline(settings)
     for event, records in outcomes:
@@ -71,12 +113,8 @@ def _show(outcomes: list["Outcome"], settings: "Settings") -> None:
             texts = [item.text for item in pipeline.read(event.value) if isinstance(item, FeedPost)]
         except BadInputError:
             texts = []
-        for text in texts or [event.value.decode()]:
-            typer.secho(f"before  {visible(text)}", dim=True)
         results = [as_text(one, dead=one.topic == settings.dead_letter_topic) for one in records]
-        for result in results or ["[skipped: it holds no post]"]:
-            typer.secho(f"after   {result}", bold=True)
-        typer.echo()
+        _show_post(texts or [event.value.decode()], results or ["[skipped: it holds no post]"])
     topics = [record.topic for outcome in outcomes for record in outcome.records]
     typer.echo(
         f"{settings.input_topic}: {len(outcomes):,} in; "

@@ -9,6 +9,7 @@ from stream_norm.cli.dead import dead
 from stream_norm.cli.demo import demo
 from stream_norm.cli.explain import explain
 from stream_norm.cli.feed import feed
+from stream_norm.cli.ingest import ingest
 from stream_norm.cli.lexicon import lexicon
 from stream_norm.cli.normalize import EXAMPLES, normalize
 from stream_norm.cli.tail import tail
@@ -43,5 +44,6 @@ app.command()(explain)
 app.command()(feed)
 app.command()(tail)
 app.command()(demo)
+app.add_typer(ingest)
 app.add_typer(lexicon)
 app.add_typer(dead)

@@ -19,6 +19,10 @@ class MissingTopicError(BrokerError):
     """A topic does not exist, and was not or could not be created."""
 
 
+class StreamError(StreamNormError):
+    """A network's server gives no stream, and trying again would not help."""
+
+
 class LexiconError(StreamNormError):
     """A change to the fleet's lexicons, or a question about them, makes no sense as given."""
 

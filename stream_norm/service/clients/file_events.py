@@ -59,7 +59,7 @@ def read_events(file: EventFile, settings: Settings) -> Iterator[tuple[list[Even
                             f"line {entry.number}: over max_message_bytes, even compressed"
                         )
                     else:
-                        events.append(Event(_key(value, pipeline), value))
+                        events.append(Event(event_key(value, pipeline), value))
             yield events, problems
 
 
@@ -89,7 +89,7 @@ def _with_text(text: str, column: str, settings: Settings) -> bytes:
     return text.encode()
 
 
-def _key(value: bytes, pipeline: Pipeline) -> bytes | None:
+def event_key(value: bytes, pipeline: Pipeline) -> bytes | None:
     """The post's id, so that a delete follows its post into the same partition."""
     try:
         items = pipeline.read(value)

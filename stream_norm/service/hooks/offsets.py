@@ -7,7 +7,7 @@ is about to commit newer ones. Either would have records read again.
 from collections.abc import Collection
 from typing import Any
 
-from aiokafka import OffsetAndMetadata, TopicPartition, errors
+from aiokafka import AIOKafkaConsumer, OffsetAndMetadata, TopicPartition, errors
 from aiokafka.protocol.commit import OffsetFetchRequest
 
 from stream_norm.service.hooks.requests import StableOffsetFetch
@@ -35,6 +35,12 @@ async def fetch_committed(
             if offset >= 0:
                 committed[TopicPartition(topic, index)] = OffsetAndMetadata(offset, metadata)
     return committed
+
+
+async def committed_metadata(consumer: AIOKafkaConsumer, partition: TopicPartition) -> str | None:
+    """The public `committed` gives only the offset."""
+    found = await consumer._coordinator.fetch_committed_offsets([partition])
+    return found[partition].metadata if partition in found else None
 
 
 def _check(coordinator: Any, code: int) -> None:

@@ -29,6 +29,7 @@ _SHORTENED_VALUE_BYTES = 4000
 
 Headers: TypeAlias = list[tuple[str, bytes | None]]
 # Source record, timestamp, key, value, headers. A plain tuple, since one is built for each post.
+# An event from outside Kafka has None for its source, and must have a key.
 Message: TypeAlias = tuple[ConsumerRecord, int | None, bytes | None, bytes | None, Headers]
 
 

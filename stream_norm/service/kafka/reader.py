@@ -1,6 +1,7 @@
 """Reads a topic without joining a group."""
 
 import asyncio
+import sys
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager, suppress
 
@@ -39,12 +40,23 @@ async def open_reader(
 
 
 async def read_all(settings: KafkaSettings, topic: str) -> list[ConsumerRecord]:
-    records = []
+    return [record async for record in read_latest(settings, topic, sys.maxsize)]
+
+
+async def read_latest(
+    settings: KafkaSettings, topic: str, count: int
+) -> AsyncIterator[ConsumerRecord]:
+    """The records at the last `count` offsets of each partition."""
     async with open_reader(settings, topic, from_beginning=True) as consumer:
-        for partition, end in (await consumer.end_offsets(consumer.assignment())).items():
+        ends = await consumer.end_offsets(consumer.assignment())
+        for partition, end in ends.items():
+            # aiokafka fetches nothing from a broker while another partition has unread records.
+            consumer.pause(*ends)
+            consumer.resume(partition)
+            consumer.seek(partition, max(end - count, await consumer.position(partition)))
             while await consumer.position(partition) < end:
-                records += (await consumer.getmany(partition, timeout_ms=100)).get(partition, [])
-    return records
+                for record in (await consumer.getmany(timeout_ms=100)).get(partition, []):
+                    yield record
 
 
 async def read_at(

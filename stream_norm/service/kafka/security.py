@@ -13,6 +13,7 @@ from aiokafka.errors import (
     SaslAuthenticationFailed,
     UnsupportedSaslMechanismError,
 )
+from pydantic import SecretStr
 
 from stream_norm.errors import SettingsError
 from stream_norm.kafka_settings import KafkaSettings
@@ -152,14 +153,19 @@ def _tls_context(settings: KafkaSettings) -> ssl.SSLContext:
 
 
 def _password(settings: KafkaSettings) -> str:
-    if settings.sasl_password is not None:
-        return settings.sasl_password.get_secret_value()
-    path = settings.sasl_password_file
-    assert path is not None
+    return read_secret(settings, "sasl_password") or ""
+
+
+def read_secret(settings: KafkaSettings, name: str) -> str | None:
+    """The setting of this name, or else the content of the file in `<name>_file`."""
+    secret: SecretStr | None = getattr(settings, name)
+    path: Path | None = getattr(settings, f"{name}_file")
+    if secret is not None or path is None:
+        return None if secret is None else secret.get_secret_value()
     try:
         return path.read_text(encoding="utf-8-sig").rstrip("\r\n")
     except OSError as error:
-        raise SettingsError(f"cannot read sasl_password_file {path}: {error.strerror}") from error
+        raise SettingsError(f"cannot read {name}_file {path}: {error.strerror}") from error
     except UnicodeDecodeError:
         # The decoder's error holds the file's bytes.
-        raise SettingsError(f"sasl_password_file {path} is not UTF-8") from None
+        raise SettingsError(f"{name}_file {path} is not UTF-8") from None

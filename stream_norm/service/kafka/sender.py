@@ -63,14 +63,16 @@ class Sender:
     async def _by_partition(self, topic: str, messages: list[Message]) -> list[_Backlog]:
         """Keep the partition number if both topics have as many; else hash as Java clients do."""
         count = len(await self._producer.partitions_for(topic))
-        same_count = count == len(await self._producer.partitions_for(messages[0][0].topic))
+        first = messages[0][0]
+        same_count = first and count == len(await self._producer.partitions_for(first.topic))
         groups = defaultdict(list)
         for message in messages:
             record = message[0]
-            if same_count or record.key is None:
+            key = record.key if record else message[2]
+            if same_count or key is None:
                 groups[record.partition % count].append(message)
             else:
-                groups[(murmur2(record.key) & 0x7FFFFFFF) % count].append(message)
+                groups[(murmur2(key) & 0x7FFFFFFF) % count].append(message)
         return [
             _Backlog(TopicPartition(topic, partition), group, len(group))
             for partition, group in groups.items()

@@ -1,0 +1,1 @@
+"""From a live network's stream to the input topic."""
