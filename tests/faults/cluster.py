@@ -157,9 +157,12 @@ class Cluster(ExitStack):
 
     def committed(self, topic):
         """The sum of the group's offsets."""
+        return sum(self.offsets(topic).values())
+
+    def offsets(self, topic):
         places = self._partitions(topic)
         found = self._insist(lambda: self._observer.committed(places, _REQUEST_SECONDS), "offsets")
-        return sum(max(0, entry.offset) for entry in found)
+        return {entry.partition: max(0, entry.offset) for entry in found}
 
     def _partitions(self, topic):
         count = wait_for(lambda: len(self.leaders(topic)), topic)

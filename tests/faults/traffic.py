@@ -80,11 +80,19 @@ class Traffic:
         self._extra = count
 
     def wait_until_committed(self, cluster):
-        """All that has been sent by now. It gives up only if the commits stop."""
-        wanted, done = self.sent - self.sent_before, 0
-        while done < wanted:
-            wait_for(lambda since=done: cluster.committed(self._topic) > since, "more commits")
-            done = cluster.committed(self._topic)
+        """All that is sent or planted by now. It gives up only if its commits stop."""
+        wait_for(lambda: not self._planted, "the planted records to be sent")
+        wanted = self.sent - self.sent_before
+        wait_for(lambda: sum(cluster.ends(self._topic).values()) >= wanted, "the input")
+        ends = cluster.ends(self._topic)
+
+        def left():
+            # By partition, or later records in one would make up for another that is behind.
+            offsets = cluster.offsets(self._topic)
+            return sum(max(0, end - offsets[partition]) for partition, end in ends.items())
+
+        while before := left():
+            wait_for(lambda: left() < before, "more commits")
 
     def finish(self):
         self._closing.set()
