@@ -1,7 +1,7 @@
 """Apache Kafka for the fault run, and what an administrator can do to it."""
 
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 from confluent_kafka import (
     Consumer,
@@ -82,7 +82,8 @@ class Cluster(ExitStack):
         self._admin = AdminClient(options)
         # librdkafka's admin requests for offsets hang or abort when the coordinator dies.
         options |= {"enable.auto.commit": False, "isolation.level": "read_uncommitted"}
-        self._observer = Consumer(options | {"group.id": GROUP})
+        self._observer_options = options | {"group.id": GROUP}
+        self._observer = Consumer(self._observer_options)
 
     def _insist(self, request, what):
         """Repeat a request until the cluster, which may be recovering, carries it out."""
@@ -150,8 +151,10 @@ class Cluster(ExitStack):
         places = self._partitions(topic)
 
         def request():
-            ask = self._observer.get_watermark_offsets
-            return {place.partition: ask(place, _REQUEST_SECONDS)[1] for place in places}
+            # A client that has asked before goes on asking a leader that has been replaced.
+            with closing(Consumer(self._observer_options)) as client:
+                ask = client.get_watermark_offsets
+                return {place.partition: ask(place, _REQUEST_SECONDS)[1] for place in places}
 
         return self._insist(request, f"the ends of {topic}")
 

@@ -60,6 +60,10 @@ class Faults:
             self.slow_posts,
             self.remake_input,
         ]
+        if only := self._options.only:
+            if unknown := {*only} - {kind.__name__ for kind in kinds}:
+                raise RunError(f"there is no fault {min(unknown)}")
+            kinds = [kind for kind in kinds if kind.__name__ in only]
         return [kind for _ in range(rounds) for kind in self._chance.sample(kinds, len(kinds))]
 
     def kill_worker(self):
@@ -133,6 +137,9 @@ class Faults:
             heir = next(worker for worker in workers if worker is not paused)
             assignments = heir.log.count(_ASSIGNED)
             wait_for(lambda: heir.log.count(_ASSIGNED) > assignments, "a rebalance")
+            # At the later points a transaction is open, which would time out meanwhile.
+            if point == marks.BEFORE_WRITING:
+                self._traffic.wait_until_committed(self._cluster)
             time.sleep(1)
             self._crew.resume(paused)
             time.sleep(1)

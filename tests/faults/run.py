@@ -94,6 +94,7 @@ def main():
     parser.add_argument("--data", type=lambda name: Path(name).resolve(), help="holds raw/<lang>")
     parser.add_argument("--posts", type=int, default=30_000, help="the least number to send")
     parser.add_argument("--rounds", type=int, default=1, help="each has every kind of fault once")
+    parser.add_argument("--only", nargs="+", metavar="FAULT", help="these kinds, and no others")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument(
         "--delivery", choices=["at_least_once", "exactly_once"], default="at_least_once"
