@@ -1,4 +1,4 @@
-"""Takes Jetstream up from what Kafka holds, with nothing missed and nothing written twice."""
+"""Takes Jetstream up from what Kafka holds, with nothing missed and as little as may be twice."""
 
 from stream_norm.kafka_settings import KafkaSettings
 from stream_norm.service.clients.publisher import Event
