@@ -19,6 +19,7 @@ _ADDRESS: Final = rf"""
         (?=[@＠])
         (?: (?<!{_NAME})                                # @bob .@bob
             (?<!\b\p{{L}}[!@\#$%&*]{{1,3}}(?=@[a-z]{{1,4}}\b))  # but not f*@kn
+          | (?<=(?<![^\W_])_)                           # _@bob_ in italics
           | (?<=\b(?:[RrMm][Tt]|via|cc)|[@＠]\w{{1,30}})        # RT@bob @a@b
           | (?<=\w{{3}}|\d)(?=.\w{{4}})                 # thanks@alice but not cr@p, amig@s
           | (?<=\w\w)(?=.\w{{6}}) | (?=.\w{{7}})        # hi@robert but not wh@tever, p@ssword
@@ -31,10 +32,12 @@ _ADDRESS: Final = rf"""
         (?: {_NAME}++(?:[.\-]{_NAME}++){{0,8}}+@{_DOMAIN}       # @bob@example.social
           | {_NAME}++(?:-++{_NAME}++){{0,8}}+
             (?:\.[a-z0-9_]++(?:-++[a-z0-9]++)*+(?!{_NAME}))++   # @my-name.bsky.social
+          | [a-z0-9_]++(?:-[a-z0-9_]++(?!{_NAME}))++    # @mara-quill but not @Bob-fans
+          | {_NAME}++(?:-[A-Za-z]++)*-[A-Za-z]++\d\w*+  # @MaraQuill-k3x, as YouTube makes them
           | {_NAME}++                                   # @bob
           | [\w--[{UNSPACED}\ufe0f\u200d]]{{2,}}+       # @محمد
         )
-      | (?<![\w/])/u(?:ser)?/[\w\-]{{3,}}+              # /u/bob
+      | (?<![^\W_]|/)/[Uu](?:ser)?/[\w\-]{{3,}}+       # /u/bob
       | (?<![^\W_]|/)[Uu]/(?!(?i:AFTER_YOU)(?![\w\-]))[\w\-]{{3,}}+     # u/bob but not u/her
       )
     | (?<!{_NAME}[.+%\-]?)
@@ -86,9 +89,9 @@ def _end_of_link(text: str, start: int, end: int, is_word: IsWord | None) -> int
     labels = text[start:end].split(".")
     while len(labels) > 1:
         label = labels.pop()
-        ending = label.partition("-")[0]  # example.com-great
+        ending = label.partition("-")[0].rstrip("_")  # example.com-great, _example.com_
         end -= len(label)
-        if is_host(labels[-1], ending, has_path and ending == label, is_word):
+        if is_host(labels[-1].lstrip("_"), ending, has_path and ending == label, is_word):
             return end_of_path(text, start, end + len(ending))
         end -= 1  # example.com.Then
         has_path = False

@@ -13,6 +13,7 @@ from stream_norm.text.tokens import Span
 NAMES = st.lists(st.from_regex(r"[a-zA-Z]{1,3}zq[0-9]?", fullmatch=True), min_size=1, max_size=3)
 SHAPES = [
     *["@{name}", "@{host}.bsky.social", "@{name}@{host}.social", "u/{name}", "/u/{name}"],
+    *["@{host}-{host}", "@{name}-zq4x"],
     *["<@!412345|{name}>", "<@U02AB|{name} {name}>", "[u/{name}](/user/{name})"],
     *["{name}@{host}.org", "{name}'{name}@{host}.ie", "{name}&{name}+{name}@{host}.co.uk"],
     *["https://{host}.example/{name}/({name})?{name}=1&b={name}#{name}", "http://t.co/{host:.3}zq"],
@@ -25,9 +26,9 @@ SECRETS = st.builds(
     NAMES,
 )
 BEFORE = st.sampled_from(
-    ["", "thx ", "night\n", "to:\n", "\t", "(", '"', "😂", "é ", "*", "`", "> "]
+    ["", "thx ", "night\n", "to:\n", "\t", "(", '"', "😂", "é ", "*", "`", "> ", "_", "||"]
 )
-AFTER = st.sampled_from(["", " ok", "\nbye", ".", ")", '"', "’s", "😂", "*", "`", ", so"])
+AFTER = st.sampled_from(["", " ok", "\nbye", ".", ")", '"', "’s", "😂", "*", "`", ", so", "_"])
 POSTS = st.lists(st.tuples(BEFORE, SECRETS, AFTER).map("".join), max_size=3).map(" ".join)
 ESCAPES = [
     lambda post: re.sub(r"[_*\[\]()]", r"\\\g<0>", post),
