@@ -139,7 +139,7 @@ def normalize(
             open_lines(file, max_length=settings.max_record_bytes, encoding=encoding)
         )
         source = choose_source(reader, file, file_format, table, settings)
-        conversion, shape = plan_output(source, output, file_format, settings)
+        conversion, shape = plan_output(source, file, output, file_format, settings)
         if shape is not None and (keep_original or len(column or ()) > 1):
             raise SettingsError("several columns and --keep-original need a CSV file in and out")
         write = stack.enter_context(open_output(output))

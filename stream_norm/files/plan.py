@@ -17,13 +17,14 @@ _NOT_WRITTEN: Final = (".parquet", ".xlsx", ".xls", ".zip")
 
 
 def plan_output(
-    source: Source, output: Path | None, named: Format | None, settings: Settings
+    source: Source, file: Path, output: Path | None, named: Format | None, settings: Settings
 ) -> tuple[FileFormat, Format | None]:
     """The conversion, and the shape of the records if it gives records."""
     shape = None if output is None else format_of(output)
-    if named is not None:
-        shape = shape if shape is named else None
-    elif output is not None and suffix_of(output) in _NOT_WRITTEN:
+    # A suffix that --format overrules for the input says nothing of the output, and nor does .txt.
+    if named not in (None, shape) and shape in (format_of(file), Format.TEXT):
+        shape = None
+    if output is not None and suffix_of(output) in _NOT_WRITTEN:
         raise SettingsError(f"cannot write {output}: use .txt, .csv, .jsonl or .json")
     if isinstance(source, NormFormat):
         if shape in (None, Format.NORM, Format.TEXT):

@@ -150,6 +150,19 @@ def test_format_overrules_the_suffix_and_the_first_line(run):
     assert run("posts.csv", LINES, "--format", "text").stdout == LINES.replace("@a", "<user>")
 
 
+@pytest.mark.parametrize(
+    ("name", "output", "start"),
+    [
+        ("posts.csv", "out.csv", '{"schema"'),
+        ("posts", "out.txt", '{"schema"'),
+        ("posts", "out.csv", "id,lang,"),
+    ],
+)
+def test_format_overrules_only_a_suffix_that_says_nothing(run, tmp_path, name, output, start):
+    run(name, LINES, "--format", "jsonl", "--output", tmp_path / output)
+    assert (tmp_path / output).read_text().startswith(start)
+
+
 def archive(opener):
     content = io.BytesIO()
     opener(content)

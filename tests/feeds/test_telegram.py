@@ -11,3 +11,9 @@ def test_parts_are_joined_and_mentions_masked(process, options):
     ]
     [record] = process({"id": 2, "type": "message", "text": parts, "lang": "en"}, **options)
     assert (record["id"], record["text"]) == ("2", "thanks <user> see this ppl")
+
+
+def test_message_has_its_time_with_markup_or_without(process):
+    message = {"id": 1, "type": "message", "date_unixtime": "1672531200"}
+    records = process([message | {"text": "hoi"}, message | {"text": ["hoi"]}])
+    assert [(one["text"], one["created_at"]) for one in records] == [("hoi", "1672531200")] * 2
