@@ -38,22 +38,33 @@ ESCAPES = {
     "HTML": lambda one: "&#x2F;" if one == "/" else html.escape(one),
     "JSON": lambda one: "\\/" if one == "/" else json.dumps(one)[1:-1],
 }
+MASK = re.compile(r"<\w+>")
+BACKSLASH = re.compile(r"\\(?=\W|_)")
+# Every match of SECRET has one of these, and they are much quicker to look for.
+HINT = re.compile(r"@|u/|://|www\.|\.(?:com|net|org)")
 
 
-def leaks(normalizer, post, escape):
+def secrets_in(text):
+    return list(SECRET.finditer(text)) if HINT.search(text) else []
+
+
+def leaks(result, post, secrets, escape):
     """The secrets of which a letter or digit is not masked, and any that the output shows."""
-    pieces = list(map(escape, post))
-    starts = list(accumulate(map(len, pieces), initial=0))
-    result = normalizer.normalize("".join(pieces))
-    hidden = {at for e in result.edits if e.original is None for at in range(e.start, e.end)}
-    found = [
-        secret[0]
-        for secret in SECRET.finditer(post)
-        if any(post[at].isalnum() and starts[at] not in hidden for at in range(*secret.span()))
-    ]
+    masks = [(edit.start, edit.end) for edit in result.edits if edit.original is None]
+    found = []
+    for secret in secrets:
+        start = len("".join(map(escape, post[: secret.start()])))
+        end = start + len("".join(map(escape, secret[0])))
+        if not any(first <= start and end <= last for first, last in masks):
+            starts = accumulate(map(len, map(escape, secret[0])), initial=start)
+            if any(
+                one.isalnum() and not any(first <= at < last for first, last in masks)
+                for one, at in zip(secret[0], starts, strict=False)
+            ):
+                found.append(secret[0])
     # A mask is no blank: what touches it was part of a word.
-    shown = [re.sub(r"<\w+>", "é", result.text), *[e.original or "" for e in result.edits]]
-    return found or SECRET.findall(re.sub(r"\\(?=\W|_)", "", " ".join(shown)))
+    shown = [MASK.sub("é", result.text), *[edit.original or "" for edit in result.edits]]
+    return found or [one[0] for one in secrets_in(BACKSLASH.sub("", " ".join(shown)))]
 
 
 def main(data):
@@ -64,9 +75,13 @@ def main(data):
         normalizer = Normalizer.load(folder.name) if has_pack else Normalizer(None)
         for path in sorted(folder.glob("*.txt.gz")):
             for post in gzip.decompress(path.read_bytes()).decode().split("\n")[:-1]:
-                counts.update(posts=1, secrets=len(SECRET.findall(post)))
+                secrets, by_text = secrets_in(post), {}
+                counts.update(posts=1, secrets=len(secrets))
                 for name, escape in escapes.items():
-                    for secret in leaks(normalizer, post, escape):
+                    text = "".join(map(escape, post))
+                    if text not in by_text:
+                        by_text[text] = leaks(normalizer.normalize(text), post, secrets, escape)
+                    for secret in by_text[text]:
                         counts[name] += 1
                         print(f"{name}: {secret!r} in {post!r}", file=sys.stderr)
     print(f"{counts['posts']:,} posts hold {counts['secrets']:,} handles, links and addresses")

@@ -38,7 +38,7 @@ _CLEAR_LEAD: Final = 2.0
 # How far behind by its letters a language may be, and still have its pack asked.
 _FARTHEST_BEHIND: Final = 4.0
 # The lead that overrules an expected language. Only a language with a pack can edit wrongly.
-_LEAD_WITH_PACK: Final = 4.0
+_LEAD_WITH_PACK: Final = 5.0
 _LEAD_WITHOUT_PACK: Final = 1.0
 
 
