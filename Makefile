@@ -4,7 +4,7 @@ BIN := $(ENVIRONMENT)/bin
 LANGUAGES ?= $(notdir $(wildcard stream_norm/packs/*))
 
 .PHONY: demo packs test test-uncompiled test-kafka faults faults-short memory lint kafka
-.PHONY: faults-short-exactly-once faults-ingest
+.PHONY: faults-short-exactly-once faults-ingest test-spark
 
 demo: $(ENVIRONMENT)/.installed-demo
 	$(BIN)/stream-norm demo
@@ -17,6 +17,11 @@ test-uncompiled: $(ENVIRONMENT)/.installed-dev
 	rm -rf build/uncompiled && mkdir -p build/uncompiled
 	tar -c --exclude="*.so" pyproject.toml conf stream_norm lexicon_builder tests | tar -xC build/uncompiled
 	cd build/uncompiled && $(abspath $(BIN))/python -m pytest tests/core tests/text tests/overrides
+
+# The Spark example, in local mode. It needs Java 17.
+test-spark: $(ENVIRONMENT)/.installed-dev
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile "pyspark~=4.3"
+	$(BIN)/pytest tests/examples/spark.py
 
 # Builds the shipped packs from the corpora in DATA. docs/packs.md lists the dictionaries to install.
 packs: $(ENVIRONMENT)/.installed-dev $(BIN)/build_binary

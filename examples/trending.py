@@ -1,29 +1,38 @@
-"""The top terms in the latest posts of the output topic, as written and as normalized."""
+"""The top terms and hashtags in the latest posts of the output topic, by how many use them."""
 
 import argparse
 import asyncio
 import json
 import re
 import sys
-from collections import Counter, OrderedDict
+from collections import OrderedDict, defaultdict
 from contextlib import suppress
 from itertools import zip_longest
+from typing import NamedTuple
 
 from aiokafka import AIOKafkaConsumer, ConsumerRecord
 from aiokafka.errors import KafkaError
 
 # A mask, to be skipped, or a term. Examples: <user>, #matchday, don't, l8r
-TERM = re.compile(r"<\w+>|(#?\w[\w']{2,})")
+TERM = re.compile(r"<[\w:]+>|(#?\w[\w']{2,})")
 STOP_WORDS = {"the", "and", "you", "your", "for", "are", "was", "this", "that", "with", "have"}
 REPORT_SECONDS = 5
+TITLES = "As written", "Normalized", "Hashtags"
+
+
+class Post(NamedTuple):
+    """`terms` has a set for each of the TITLES."""
+
+    author: object
+    terms: tuple[set[str], ...]
 
 
 def written_text(record: dict) -> str:
-    """The text with its word edits undone. Masks stay, and offsets are those of the input."""
+    """The text with its words and tags as they were. Masks stay; offsets are the input's."""
     text, shift = record["text"], 0
     for edit in record["edits"]:
         start = edit["start"] + shift
-        if edit["kind"] == "word":
+        if edit["kind"] in ("word", "hashtag"):
             text = text[:start] + edit["from"] + text[start + len(edit["to"]) :]
         else:
             shift += len(edit["to"]) - (edit["end"] - edit["start"])
@@ -34,11 +43,18 @@ def terms(text: str) -> set[str]:
     return set(TERM.findall(text.lower())) - STOP_WORDS - {""}
 
 
+def read_post(record: dict) -> Post:
+    """A post with no author counts as someone else's than any other."""
+    hashtags = {hashtag["words"] for hashtag in record.get("hashtags", ())} - {""}
+    words = {term for term in terms(" ".join([record["text"], *hashtags])) if term[0] != "#"}
+    return Post(record.get("author") or object(), (terms(written_text(record)), words, hashtags))
+
+
 class Trends:
     def __init__(self, window: int) -> None:
         self.window = window
-        # By id: the written and the normalized terms, or None once the post is deleted.
-        self.posts: OrderedDict[object, tuple[set[str], set[str]] | None] = OrderedDict()
+        # By id. A deleted post is None, and so is a deleted account, under ("author", its name).
+        self.posts: OrderedDict[object, Post | None] = OrderedDict()
         self.positions: dict[tuple, tuple[int, int]] = {}
         self.repeats = 0
 
@@ -52,9 +68,9 @@ class Trends:
             record = json.loads(message.value)
         post_id = record["id"] or object()
         if record.get("deleted"):
-            self.posts[post_id] = None
+            self.posts[record["id"] or ("author", record.get("author"))] = None
         elif self.posts.get(post_id, ()) is not None:
-            self.posts[post_id] = terms(written_text(record)), terms(record["text"])
+            self.posts[post_id] = read_post(record)
         if len(self.posts) > self.window:
             self.posts.popitem(last=False)
 
@@ -70,14 +86,25 @@ class Trends:
         return False
 
     def report(self, top: int) -> str:
-        posts = [post for post in self.posts.values() if post is not None]
+        posts = [
+            post
+            for post in self.posts.values()
+            if post and ("author", post.author) not in self.posts
+        ]
         columns = []
-        for side, title in enumerate(["As written", "Normalized"]):
-            counts = Counter(term for post in posts for term in post[side])
-            ranked = sorted(counts, key=lambda term: (-counts[term], term))[:top]
-            columns.append([title, *(f"{counts[term]} {term}" for term in ranked)])
-        rows = [f"{left:24}{right}".rstrip() for left, right in zip_longest(*columns, fillvalue="")]
-        return "\n".join([f"Posts: {len(posts)}; repeats dropped: {self.repeats}", *rows, ""])
+        for side, title in enumerate(TITLES):
+            authors = defaultdict(set)
+            for post in posts:
+                for term in post.terms[side]:
+                    authors[term].add(post.author)
+            ranked = sorted((-len(users), term) for term, users in authors.items())[:top]
+            columns.append([title, *(f"{-count} {term}" for count, term in ranked)])
+        rows = [
+            "{:23} {:23} {}".format(*row).rstrip() for row in zip_longest(*columns, fillvalue="")
+        ]
+        everyone = len({post.author for post in posts})
+        summary = f"Posts: {len(posts)}; authors: {everyone}; repeats dropped: {self.repeats}"
+        return "\n".join([summary, *rows, ""])
 
 
 async def follow(options: argparse.Namespace) -> None:

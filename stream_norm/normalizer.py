@@ -4,23 +4,28 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from itertools import accumulate
 from pathlib import Path
-from typing import Any, Final
+from typing import TYPE_CHECKING, Any, Final
 
 from stream_norm.compilation import warn_if_uncompiled
 from stream_norm.editing.editor import Editor
 from stream_norm.editing.explanation import Explanation, explain
 from stream_norm.errors import BadInputError, PackError, SettingsError
+from stream_norm.hashtags.finder import HashtagFinder, with_split_tags
 from stream_norm.pack.locations import shipped_pack
 from stream_norm.pack.pack import Pack, load_pack
 from stream_norm.pack.vocabulary import SLANG, has_origin
 from stream_norm.text.categories import CATEGORIES, read_categories
-from stream_norm.text.edits import Result, apply_edits, apply_to_tokens
+from stream_norm.text.edits import Hashtag, Result, apply_edits, apply_to_tokens, new_result
 from stream_norm.text.masks import Masks
 from stream_norm.text.plain import PlainPost, is_plain
+from stream_norm.text.pseudonyms import PSEUDONYM, Pseudonyms
 from stream_norm.text.shapes import LOWER
 from stream_norm.text.tokens import Span
 from stream_norm.words.selection import Selection
 from stream_norm.words.word_types import WordTypes
+
+if TYPE_CHECKING:
+    import pyarrow
 
 MAX_CHARACTERS: Final = 100_000
 _DEFAULT_MASKS: Final = Masks()
@@ -43,7 +48,14 @@ class Normalizer:
         categories: Iterable[str] = CATEGORIES,
         max_characters: int = MAX_CHARACTERS,
         romanize: bool = False,
+        hashtags: str = "keep",
+        pseudonym_key: str | None = None,
     ) -> None:
+        if hashtags not in ("keep", "split"):
+            raise SettingsError(f"hashtags is {hashtags!r}: give 'keep' or 'split'")
+        self.has_pseudonyms = PSEUDONYM in (masks.user or "")
+        if self.has_pseudonyms and not pseudonym_key:
+            raise SettingsError(f"the mask for users holds {PSEUDONYM}, so give a pseudonym_key")
         if min_confidence is not None and not 0 <= min_confidence <= 1:
             raise SettingsError(f"min_confidence is {min_confidence}: give a value from 0 to 1")
         overrides = overrides or {}
@@ -62,6 +74,10 @@ class Normalizer:
             warn_if_uncompiled()
         self._max_characters = max_characters
         self._keeps_links = masks.url is None
+        self._hashtags = HashtagFinder(pack)
+        self._splits_hashtags = hashtags == "split"
+        self._pseudonyms = Pseudonyms(pseudonym_key or "")
+        self._is_editor_enough = not (self._splits_hashtags or self.has_pseudonyms)
         self._reload: partial[Normalizer] | None = None
 
     @classmethod
@@ -89,11 +105,46 @@ class Normalizer:
         """Normalize one post. `spans` are users and links that its feed has marked."""
         if type(text) is not str or len(text) > self._max_characters:
             text = self._checked(text)
-        if is_plain(text):
+        if self._is_editor_enough and is_plain(text):
             return self.editor.normalize(text, spans)
-        plain = PlainPost(text, spans, self._keeps_links)
-        edits = plain.source_edits(self.editor.normalize(plain.text, plain.spans).edits)
-        return Result(apply_edits(text, edits), edits)
+        return self.normalize_with_hashtags(text, spans)[0]
+
+    def normalize_with_hashtags(
+        self, text: str, spans: Sequence[Span] = (), accounts: Mapping[str, str] | None = None
+    ) -> tuple[Result, list[Hashtag]]:
+        """`accounts` gives the ids to make pseudonyms of, by handle in lower case with no `@`."""
+        if type(text) is not str or len(text) > self._max_characters:
+            text = self._checked(text)
+        if is_plain(text):
+            plain, post = None, self.editor.read_text(text, spans)
+        else:
+            plain = PlainPost(text, spans, self._keeps_links)
+            post = self.editor.read_text(plain.text, plain.spans)
+        edits, hashtags = self.editor.edits(post), self._hashtags.find(post)
+        if self._splits_hashtags:
+            edits = with_split_tags(post, hashtags, edits)
+        if self.has_pseudonyms:
+            edits = self._pseudonyms.filled(post.text, edits, accounts or {})
+        if plain is not None:
+            edits = plain.source_edits(edits)
+        return new_result((apply_edits(text, edits) if edits else text, edits)), hashtags
+
+    def split_hashtag(self, tag: str) -> str:
+        """`best day ever` for `#BestDayEver`. With no pack, only capitals and digits part words."""
+        return self._hashtags.split(self._checked(tag)).words
+
+    def normalize_column(
+        self, texts: Any, *, detailed: bool = False
+    ) -> "pyarrow.Array | pyarrow.ChunkedArray":
+        """Normalize an Arrow column of strings, or a series of pandas or Polars. Nulls stay null.
+
+        `detailed` gives a column of structs, with the `text`, `edits` and `hashtags` of a record.
+        """
+        from stream_norm.columns.normalizing import normalize_in_detail, normalize_texts
+
+        if detailed:
+            return normalize_in_detail(texts, self.normalize_with_hashtags)
+        return normalize_texts(texts, self.normalize)
 
     def normalize_batch(self, texts: Iterable[str]) -> list[Result]:
         if isinstance(texts, str):

@@ -5,15 +5,18 @@ import os
 import re
 import tomllib
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Final, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Final, Literal, Self
 
 from pydantic import (
     AfterValidator,
     Field,
+    FilePath,
+    SecretStr,
     ValidationError,
     ValidationInfo,
     create_model,
     field_validator,
+    model_validator,
 )
 from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict
 
@@ -75,19 +78,27 @@ class Settings(_MaskSettings, KafkaSettings):
     romanize: bool = False
 
     mask_preset: Literal["default", "htait"] = "default"
+    hashtags: Literal["keep", "split"] = "keep"
+    pseudonym_key: SecretStr | None = None
+    pseudonym_key_file: FilePath | None = None
 
     input_format: Literal["json", "text"] = "json"
     text_field: FieldPath = "text"
     id_field: FieldPath = "id"
     lang_field: FieldPath = "lang"
     created_at_field: FieldPath = "created_at"
+    author_field: FieldPath | None = None
     pass_through: Annotated[tuple[FieldPath, ...], NoDecode] = ()
 
     max_characters: int = Field(default=100_000, ge=1)
     # X's largest page, of 500 tweets, takes about 2 MB, and more once twarc has flattened it.
     max_record_bytes: int = Field(default=8_388_608, ge=1, le=2**31)
 
-    @field_validator("default_lang", "lexicon_dir", "min_confidence", mode="before")
+    @field_validator(
+        *("default_lang", "lexicon_dir", "min_confidence", "author_field"),
+        *("pseudonym_key", "pseudonym_key_file"),
+        mode="before",
+    )
     @classmethod
     def _read_empty_as_unset(cls, value: object) -> object:
         return None if value == "" else value
@@ -128,6 +139,21 @@ class Settings(_MaskSettings, KafkaSettings):
         if isinstance(value, str):
             return [name.strip(' "[]') for name in value.split(",") if name.strip(' "[]')]
         return value
+
+    @model_validator(mode="after")
+    def _read_pseudonym_key(self) -> Self:
+        """Once, so that all pseudonyms of a run have one key whatever becomes of its file."""
+        if path := self.pseudonym_key_file:
+            if self.pseudonym_key:
+                raise ValueError("give pseudonym_key or pseudonym_key_file, not both")
+            try:
+                key = path.read_text("utf-8-sig", "surrogateescape").strip()
+            except OSError as error:
+                raise ValueError(f"cannot read {path}: {error.strerror}") from error
+            if not key:
+                raise ValueError(f"pseudonym_key_file, {path}, is empty")
+            self.pseudonym_key, self.pseudonym_key_file = SecretStr(key), None
+        return self
 
 
 def load_settings(**overrides: Any) -> Settings:
@@ -186,7 +212,7 @@ def _describe(error: ValidationError, origins: dict[str, str]) -> str:
         if problem["loc"]:
             name = str(problem["loc"][0])
             # Such as user:password@host, given as a broker.
-            secret = name.endswith(("_password", "_token")) or "@" in str(problem["input"])
+            secret = name.endswith(("_password", "_token", "_key")) or "@" in str(problem["input"])
             value = "used" if secret else repr(problem["input"])
             cause = f"{origins.get(name, name)} cannot be {value}: {cause}"
         problems.append(cause)

@@ -55,7 +55,7 @@ class Intake:
             self.counts[Fate.UNREADABLE] += 1
             self.problems = [*self.problems, f"{origin}: {item}"][:_PROBLEMS_SHOWN]
         elif isinstance(item, Delete):
-            self.counts[Fate.DELETED] += window.delete(window.hashed(item.id))
+            self.counts[Fate.DELETED] += window.delete(window.hashed(item.id)) if item.id else 0
         elif len(item.text) > _LONGEST_POST:
             self.counts[Fate.TOO_LONG] += 1
         elif options.lang != decide_language(

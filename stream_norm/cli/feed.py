@@ -13,13 +13,13 @@ FormatOption = Annotated[
     Format | None,
     typer.Option(
         "--format",
-        help="text: a post a line. jsonl, json: events, sent as they are. csv: a post a row. "
-        "Without it the file's suffix decides, or else each line is an event if it is JSON.",
+        help="text: a post a line. jsonl, json: events, sent as they are. csv, parquet: a post a "
+        "row. Without it the file's suffix decides, or else each line is an event if it is JSON.",
     ),
 ]
-LangOption = Annotated[str | None, typer.Option(help="The language tag for text and CSV posts.")]
+LangOption = Annotated[str | None, typer.Option(help="The language tag for lines and rows.")]
 ColumnOption = Annotated[
-    str | None, typer.Option(help="The CSV column or JSON field of the post, if not 'text'.")
+    str | None, typer.Option(help="The column or JSON field of the post, if not 'text'.")
 ]
 EncodingOption = Annotated[str, typer.Option(help="The input's encoding.")]
 

@@ -9,7 +9,7 @@ from typing import Annotated, Final
 import typer
 
 from stream_norm.errors import SettingsError
-from stream_norm.files.formats import Format, suffix_of
+from stream_norm.files.formats import Format
 
 EXAMPLES: Final = """Examples:
 
@@ -18,6 +18,7 @@ EXAMPLES: Final = """Examples:
   stream-norm normalize posts.txt.gz --lang de --jobs 4 > clean.txt
   stream-norm normalize comments.ndjson.zst --output records.jsonl
   stream-norm normalize export.csv --column title --column body --output clean.csv
+  stream-norm normalize posts.parquet --output clean.parquet
 """
 
 
@@ -44,7 +45,8 @@ def normalize(
         typer.Option(
             "--format",
             help="text: a post a line. jsonl: an event a line. json: a document of events. "
-            "csv: a table. norm: a token a line, no masks. Without it, the suffix decides.",
+            "csv, parquet: a table. norm: a token a line, no masks. "
+            "Without it, the suffix decides.",
         ),
     ] = None,
     output: Annotated[
@@ -59,15 +61,15 @@ def normalize(
     column: Annotated[
         list[str] | None,
         typer.Option(
-            help="The CSV column or JSON field that holds the post, if not 'text'. "
-            "Repeat it for several CSV columns."
+            help="The column or JSON field that holds the post, if not 'text'. "
+            "Repeat it for several columns."
         ),
     ] = None,
     keep_original: Annotated[
         bool,
         typer.Option(
             "--keep-original",
-            help="Keep a CSV column as it is, unmasked, and put its result beside it.",
+            help="Keep a column as it is, unmasked, and put its result beside it.",
         ),
     ] = False,
     delimiter: Annotated[
@@ -113,7 +115,7 @@ def normalize(
     from stream_norm.files.choice import TableOptions, choose_source
     from stream_norm.files.converter import Job
     from stream_norm.files.lines import open_lines
-    from stream_norm.files.output import open_output, shaping_records
+    from stream_norm.files.output import open_output
     from stream_norm.files.plan import plan_output
     from stream_norm.files.run import normalize_file
     from stream_norm.settings import load_settings
@@ -139,15 +141,12 @@ def normalize(
             open_lines(file, max_length=settings.max_record_bytes, encoding=encoding)
         )
         source = choose_source(reader, file, file_format, table, settings)
-        conversion, shape = plan_output(source, file, output, file_format, settings)
-        if shape is not None and (keep_original or len(column or ()) > 1):
-            raise SettingsError("several columns and --keep-original need a CSV file in and out")
-        write = stack.enter_context(open_output(output))
-        if output is not None and shape is not None:
-            mark = "\t" if suffix_of(output) == ".tsv" else ","
-            write = stack.enter_context(shaping_records(write, shape, mark, settings.pass_through))
+        plan = plan_output(source, file, output, file_format, settings)
+        if plan.gives_records and (keep_original or len(column or ()) > 1):
+            raise SettingsError("several columns and --keep-original need a table in and out")
+        write = stack.enter_context(plan.shaping(stack.enter_context(open_output(output))))
         shares_screen = output is None and sys.stdout.isatty()
         job = Job(settings, lang, pack)
-        bad = normalize_file(reader, conversion, job, jobs, write, shares_screen)
+        bad = normalize_file(reader, plan.conversion, job, jobs, write, shares_screen)
     if bad:
         raise typer.Exit(1)

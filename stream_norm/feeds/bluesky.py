@@ -13,6 +13,7 @@ from stream_norm.feeds.items import (
     is_written_link,
     object_at,
     objects_at,
+    read_account_delete,
     read_delete,
     read_each,
     read_id,
@@ -47,12 +48,23 @@ def _is_view(event: Event) -> bool:
 
 
 def _read(event: Event, _: Page) -> Sequence[Found]:
+    if event.get("kind") == "account":
+        return _read_account(event)
     if "kind" in event:
         return _read_commit(event, object_at(event, "commit")) if event["kind"] == "commit" else []
     payload = object_at(event, "payload") or event
     if _is_streamed(payload):
+        if payload["$type"].endswith("#account"):
+            return _read_account(payload)
         return _read_commit(payload, payload) if payload["$type"].endswith("#commit") else []
     return read_each(_views(event), _read_view)
+
+
+def _read_account(event: Event) -> list[Found]:
+    """An account that is only deactivated or suspended may come back."""
+    account = object_at(event, "account") or event
+    is_deleted = account.get("active") is False and account.get("status") == "deleted"
+    return [read_account_delete(event.get("did"))] if is_deleted else []
 
 
 def _read_commit(event: Event, commit: Event) -> list[Found]:
@@ -82,7 +94,13 @@ def _views(event: Event) -> Iterator[Event]:
 def _read_view(view: Event) -> list[Found]:
     if f"/{_POSTS}/" not in view["uri"]:
         return []
-    return [_read_post(view["uri"], object_at(view, "record") or object_at(view, "value"), view)]
+    # A bare record names its author only in its URI.
+    source = view if "author" in view else view | {"did": view["uri"].split("/")[2]}
+    return [_read_post(view["uri"], _record_of(view), source)]
+
+
+def _record_of(source: Event) -> Event:
+    return object_at(object_at(source, "commit") or source, "record") or object_at(source, "value")
 
 
 def _read_post(uri: str, record: Event, source: Event) -> FeedPost:
@@ -96,7 +114,7 @@ def _facet_spans(text: str, facets: list[Event]) -> list[Span]:
     encoded = text.encode()
     spans = []
     byte_position = position = 0
-    for start, end, kind in sorted(_byte_ranges(facets)):
+    for start, end, kind, _ in sorted(_byte_ranges(facets)):
         start, end = max(start, byte_position), min(end, len(encoded))
         if start >= end:
             continue
@@ -112,7 +130,8 @@ def _facet_spans(text: str, facets: list[Event]) -> list[Span]:
     return spans
 
 
-def _byte_ranges(facets: list[Event]) -> list[tuple[int, int, str]]:
+def _byte_ranges(facets: list[Event]) -> list[tuple[int, int, str, str]]:
+    """Each with its kind and, for a mention, its account."""
     ranges = []
     for facet in facets:
         index = object_at(facet, "index")
@@ -120,7 +139,7 @@ def _byte_ranges(facets: list[Event]) -> list[tuple[int, int, str]]:
         for feature in objects_at(facet, "features"):
             kind = _FEATURE_KINDS.get(str(feature.get("$type")))
             if kind and isinstance(start, int) and isinstance(end, int):
-                ranges.append((start, end, kind))
+                ranges.append((start, end, kind, str(feature.get("did", ""))))
     return ranges
 
 
@@ -128,4 +147,10 @@ def _is_inside_character(encoded: bytes, offset: int) -> bool:
     return offset < len(encoded) and encoded[offset] & 0b1100_0000 == 0b1000_0000
 
 
-FEED: Final[Feed] = Feed(_recognises, _read, ("did", "author.did"))
+def _mentions(text: str, source: Event) -> list[tuple[object, object]]:
+    ranges = _byte_ranges(objects_at(_record_of(source), "facets"))
+    encoded = text.encode() if ranges else b""
+    return [(encoded[start:end].decode(errors="replace"), did) for start, end, _, did in ranges]
+
+
+FEED: Final[Feed] = Feed(_recognises, _read, ("did", "author.did"), mentions=_mentions)

@@ -17,6 +17,7 @@ from stream_norm.feeds.items import (
     read_delete,
     read_each,
 )
+from stream_norm.text.pseudonyms import account_name
 
 # The first that recognises an event reads it. X takes any event with a `text` field.
 FEEDS: Final[list[Feed]] = [
@@ -26,8 +27,11 @@ FEEDS: Final[list[Feed]] = [
     bluesky.FEED,
     reddit.FEED,
 ]
-# Where events of no known feed usually name their author.
-_AUTHOR_PATHS: Final = ("user.id", "author.id", "user_id", "author", "user", "username")
+_AUTHOR_PATHS: Final = [
+    *[path for feed in FEEDS for path in feed.author_paths],
+    # Where events of no known feed usually name their author.
+    *["user.id", "author.id", "user_id", "author", "user", "username"],
+]
 _NO_PAGE: Final = Page({})
 
 
@@ -84,9 +88,25 @@ def _overrules_paths(event: Event) -> bool:
 
 def author_of(post: FeedPost, path: str | None = None) -> str | None:
     """The author at `path`, or else wherever a feed names one."""
-    usual = [*[one for feed in FEEDS for one in feed.author_paths], *_AUTHOR_PATHS]
-    for one in [path] if path else usual:
-        value = value_at(post.source, one)
-        if type(value) in (str, int) and (name := str(value).strip().casefold()):
-            return name
+    for one in [path] if path else _AUTHOR_PATHS:
+        if name := _as_name(value_at(post.source, one)):
+            return None if name == reddit.DELETED else name
     return None
+
+
+def mentioned_accounts(post: FeedPost) -> dict[str, str]:
+    """By handle, each account that the event names as `author_of` would."""
+    accounts: dict[str, str] = {}
+    for feed in FEEDS:
+        if feed.mentions is not None and post.source is not None:
+            for handle, account in feed.mentions(post.text, post.source):
+                if isinstance(handle, str) and (name := _as_name(account)):
+                    accounts[account_name(handle)] = name
+    return accounts
+
+
+def _as_name(value: object) -> str:
+    # pandas writes 12 as 12.0.
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return str(value).strip().casefold() if type(value) in (str, int) else ""

@@ -34,9 +34,10 @@ class FeedPost:
 
 @dataclass(slots=True)
 class Delete:
-    """A notice that a post was deleted."""
+    """A notice that a post was deleted; or, with no `id`, the account of `author`."""
 
-    id: str
+    id: str | None
+    author: str | None = None
 
 
 class Private:
@@ -66,6 +67,8 @@ class Feed(NamedTuple):
     author_paths: tuple[str, ...]
     # Whether this feed must read an event even if the settings name a path to its text.
     overrules_paths: Callable[[Event], bool] | None = None
+    # Each handle in a post whose event says what account it is, with that account as an author.
+    mentions: Callable[[str, Event], Iterable[tuple[object, object]]] | None = None
 
 
 def read_each(parts: Iterable[_Part], read: Callable[[_Part], Sequence[Found]]) -> list[Found]:
@@ -105,6 +108,12 @@ def read_delete(value: object) -> Delete:
     if post_id := read_id(value):
         return Delete(post_id)
     raise BadInputError("the delete notice names no post")
+
+
+def read_account_delete(value: object) -> Delete:
+    if author := read_id(value):
+        return Delete(None, author)
+    raise BadInputError("the delete notice names no account")
 
 
 def read_text(value: object, field: str) -> str:

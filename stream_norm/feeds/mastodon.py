@@ -11,6 +11,7 @@ from stream_norm.feeds.items import (
     Page,
     Private,
     object_at,
+    objects_at,
     read_delete,
     read_id,
     read_text,
@@ -68,7 +69,11 @@ def _read_stream_event(event: Event) -> list[Found]:
     return [_read_status(status)]
 
 
-# An account's id holds on one server only.
-FEED: Final[Feed] = Feed(
-    _recognises, _read, ("account.uri", "account.url", "account.id"), _is_private_status
-)
+def _mentions(_: str, status: Event) -> list[tuple[object, object]]:
+    mentions = objects_at(object_at(status, "reblog") or status, "mentions")
+    return [(one.get(name), one.get("url")) for name in ("username", "acct") for one in mentions]
+
+
+# An account's id holds on one server only, and a mention has no `uri`.
+_AUTHOR_PATHS: Final = ("account.url", "account.uri", "account.id")
+FEED: Final[Feed] = Feed(_recognises, _read, _AUTHOR_PATHS, _is_private_status, _mentions)

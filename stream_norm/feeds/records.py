@@ -1,23 +1,25 @@
 """Output records, in schema 1."""
 
+from collections.abc import Sequence
 from typing import Any, Final
 
 import orjson
 
 from stream_norm.errors import BadInputError
 from stream_norm.feeds.items import Delete, FeedPost
-from stream_norm.text.edits import Result
+from stream_norm.feeds.times import utc_time
+from stream_norm.text.edits import Hashtag, Result
 
 SCHEMA: Final = 1
 
 
-def delete_record(delete: Delete) -> bytes:
-    return orjson.dumps({"schema": SCHEMA, "id": delete.id, "deleted": True})
+def delete_record(delete: Delete, author: str | None) -> bytes:
+    """`author` is the pseudonym of a deleted account."""
+    account = {} if author is None else {"author": author}
+    return orjson.dumps({"schema": SCHEMA, "id": delete.id, **account, "deleted": True})
 
 
-def post_record(
-    post: FeedPost, lang: str, lexicon: str | None, result: Result, passed: dict[str, object] | None
-) -> bytes:
+def edit_fields(result: Result) -> list[dict[str, object]]:
     edits = []
     for start, end, kind, original, to, method, confidence, polarity, category in result.edits:
         edit: dict[str, object]
@@ -34,16 +36,38 @@ def post_record(
         if polarity is not None:
             edit["polarity"] = polarity
         edits.append(edit)
+    return edits
+
+
+def hashtag_fields(hashtags: Sequence[Hashtag]) -> list[dict[str, str]]:
+    return [{"tag": tag, "words": words} for tag, words in hashtags]
+
+
+def post_record(
+    post: FeedPost,
+    lang: str,
+    lexicon: str | None,
+    result: Result,
+    hashtags: Sequence[Hashtag],
+    author: str | None,
+    passed: dict[str, object] | None,
+) -> bytes:
     record: dict[str, Any] = {
         "schema": SCHEMA,
         "id": post.id,
         "lang": lang,
         "lexicon": lexicon,
         "text": result.text,
-        "edits": edits,
+        "edits": edit_fields(result),
     }
+    if hashtags:
+        record["hashtags"] = hashtag_fields(hashtags)
     if post.created_at is not None:
         record["created_at"] = post.created_at
+        if time := utc_time(post.created_at):
+            record["time"] = time
+    if author is not None:
+        record["author"] = author
     if passed:
         record["input"] = passed
     try:

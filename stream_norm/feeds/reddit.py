@@ -20,7 +20,7 @@ from stream_norm.feeds.items import (
 
 # t1 is a comment, t3 a submission and t4 a private message.
 _KINDS: Final = ("Listing", "t1", "t3", "t4", "more")
-_DELETED: Final = "[deleted]"
+DELETED: Final = "[deleted]"
 _REMOVED: Final = "[removed]"
 
 
@@ -59,7 +59,7 @@ def _read_post(post: Event) -> list[Found]:
     is_submission = "selftext" in post
     text = read_text(post["selftext"] or "" if is_submission else post.get("body"), "body")
     # A submission that moderators have removed keeps its title.
-    if text == _DELETED or (text == _REMOVED and not is_submission):
+    if text == DELETED or (text == _REMOVED and not is_submission):
         return [read_delete(post.get("id"))]
     if is_submission:
         title = read_text(post.get("title"), "title")
@@ -68,4 +68,5 @@ def _read_post(post: Event) -> list[Found]:
     return [FeedPost(post_id, text, post.get("lang"), post.get("created_utc"), post)]
 
 
-FEED: Final[Feed] = Feed(_recognises, _read, ("author_fullname",), _is_private)
+# A name on Reddit never changes, and is all that a mention has.
+FEED: Final[Feed] = Feed(_recognises, _read, (), _is_private)

@@ -16,6 +16,7 @@ from stream_norm.feeds.items import (
     object_at,
     objects_at,
     page_of,
+    read_account_delete,
     read_delete,
     read_each,
     read_id,
@@ -29,6 +30,7 @@ _NOTICE: Final = re.compile(
     r"|user_(?:(?:un)?(?:delete|protect|suspend)|withheld|profile_modification)"
 )
 _PRIVATE_ACTIVITY: Final = ("dm.", "chat.")
+_LONG_TEXTS: Final = ("extended_tweet", "note_tweet", "note_post")
 _RETWEET_PREFIX: Final = re.compile(r"RT @\w+: ")
 
 
@@ -66,6 +68,9 @@ def _read(event: Event, page: Page) -> Sequence[Found]:
         return [read_delete(event["id"])] if is_gone else []
     if "delete" in event or "drop" in event:
         return _read_delete_notice(object_at(event, "delete") or object_at(event, "drop"))
+    if notice := object_at(event, "user_delete"):
+        user = object_at(notice, "user") or notice
+        return [read_account_delete(user.get("id_str") or user.get("id"))]
     edit = object_at(event, "tweet_edit") or object_at(event, "post_edit")
     return _superseded(edit.get("edit_tweet_ids") or edit.get("edit_post_ids"), None)
 
@@ -157,4 +162,15 @@ def _retweeted(tweet: Event, included: Mapping[str, Event]) -> Event:
     return object_at(tweet, "retweeted_status")
 
 
-FEED: Final[Feed] = Feed(_recognises, _read, ("author_id", "user.id_str"))
+def _mentions(_: str, tweet: Event) -> list[tuple[object, object]]:
+    mentions: list[tuple[object, object]] = []
+    for version in (_retweeted(tweet, {}), tweet):
+        for part in (version, *[object_at(version, name) for name in _LONG_TEXTS]):
+            entities = object_at(part, "entities")
+            for one in objects_at(entities, "user_mentions") + objects_at(entities, "mentions"):
+                handle = one.get("screen_name") or one.get("username")
+                mentions.append((handle, one.get("id_str") or one.get("id")))
+    return mentions
+
+
+FEED: Final[Feed] = Feed(_recognises, _read, ("author_id", "user.id_str"), mentions=_mentions)

@@ -1,7 +1,7 @@
 """Chooses how a file is read: by the option, else by its suffix, else by its first line."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from stream_norm.errors import SettingsError
 from stream_norm.files.csv_format import CsvFormat
@@ -12,7 +12,12 @@ from stream_norm.files.norm_format import NormFormat
 from stream_norm.files.text_format import TextFormat
 from stream_norm.settings import Settings
 
-Source = TextFormat | JsonLinesFormat | JsonFormat | CsvFormat | NormFormat
+if TYPE_CHECKING:
+    from stream_norm.files.parquet_format import ParquetFormat
+
+Source: TypeAlias = (
+    "TextFormat | JsonLinesFormat | JsonFormat | CsvFormat | NormFormat | ParquetFormat"
+)
 
 
 class TableOptions(NamedTuple):
@@ -32,9 +37,14 @@ def choose_source(
         if delimiter is not None and (len(delimiter) != 1 or delimiter in '"\r\n '):
             raise SettingsError(f"--delimiter cannot be {delimiter!r}; write one mark, such as ;")
         return CsvFormat(settings, delimiter, table.keep_original)
-    if table.delimiter is not None or table.keep_original:
-        option = "--keep-original" if table.keep_original else "--delimiter"
-        raise SettingsError(f"{option} needs --format csv")
+    if table.delimiter is not None:
+        raise SettingsError("--delimiter needs --format csv")
+    if chosen is Format.PARQUET:
+        from stream_norm.files.parquet_format import ParquetFormat
+
+        return ParquetFormat(settings, table.keep_original)
+    if table.keep_original:
+        raise SettingsError("--keep-original needs --format csv or parquet")
     # Collectors write events a line under any suffix, and read so a bad one costs only itself.
     is_open = chosen is Format.JSON or (named is None and chosen in (None, Format.TEXT))
     if is_open and starts_with_event(reader, settings):
@@ -44,5 +54,5 @@ def choose_source(
     if chosen is Format.JSON:
         return JsonFormat(settings)
     if table.columns is not None:
-        raise SettingsError("--column needs --format csv, jsonl or json")
+        raise SettingsError("--column needs --format csv, parquet, jsonl or json")
     return NormFormat(settings.max_characters) if chosen is Format.NORM else TextFormat()

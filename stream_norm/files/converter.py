@@ -69,7 +69,8 @@ class Converter:
 
     def convert(self, batch: Batch) -> Converted:
         self._fallback = batch.fallback or self._default_lang
-        entries = list(batch.entries)
+        # A format may keep more in its list than the entries.
+        entries = batch.entries if isinstance(batch.entries, list) else list(batch.entries)
         self._problems = [(entry.number, entry.problem) for entry in entries if entry.problem]
         self._skipped = self.pipeline.private_posts = 0
         output = batch.file_format.convert(entries, self)

@@ -6,19 +6,21 @@ from functools import cache
 from types import SimpleNamespace
 from typing import Any, Final
 
+import orjson
+
 from stream_norm.files.converter import Converter
 from stream_norm.files.csv_header import NUMERIC, Header, fold, holds_private, read_header
 from stream_norm.files.csv_rows import Row, read_rows
 from stream_norm.files.entries import Entry, grouped
 from stream_norm.files.lines import LineReader
 from stream_norm.normalizer import Normalizer
-from stream_norm.pipeline.normalizers import masks_from
+from stream_norm.pipeline.normalizers import text_options
 from stream_norm.settings import Settings
 from stream_norm.text.edits import Result, apply_edits
 
 # What makes a spreadsheet read a cell as a formula, with the full-width forms.
 _FORMULA_STARTS: Final = tuple("=+-@＝＋－＠")
-_RESULT_SUFFIX: Final = "_normalized"
+RESULT_SUFFIX: Final = "_normalized"
 
 
 class CsvFormat:
@@ -40,19 +42,33 @@ class CsvFormat:
 
     def convert(self, entries: list[Entry], converter: Converter) -> bytes:
         header = self._header
-        columns, ending = header.texts[::-1], header.line_ending
         output = []
         for entry in entries:
-            if cells := list(entry.cells):
-                for at in columns:
-                    result = converter.normalize(entry, cells[at]) if entry.text else None
-                    if self._keep_original:
-                        cells.insert(at + 1, defused(result.text) if result else "")
-                    elif result:
-                        cells[at] = _in_place(cells[at], result)
-                output.append(csv_line(cells, header.delimiter, ending))
+            if entry.cells:
+                cells = self.row(entry, converter, for_sheet=True)
+                output.append(csv_line(cells, header.delimiter, header.line_ending))
             output.append(entry.after)
         return "".join(output).encode()
+
+    def row(self, entry: Entry, converter: Converter, *, for_sheet: bool) -> list[str]:
+        """The cells that come out. `for_sheet` keeps a result from becoming a formula."""
+        cells = list(entry.cells)
+        for at in reversed(self._header.texts):
+            result = converter.normalize(entry, cells[at]) if entry.text else None
+            if self._keep_original:
+                text = result.text if result else ""
+                cells.insert(at + 1, defused(text) if for_sheet else text)
+            elif result:
+                cells[at] = _in_place(cells[at], result) if for_sheet else result.text
+        return cells
+
+    def names(self) -> list[str]:
+        """Those of the columns that come out."""
+        names = list(self._header.names)
+        if self._keep_original:
+            for at in reversed(self._header.texts):
+                names.insert(at + 1, names[at].strip() + RESULT_SUFFIX)
+        return names
 
     def _entries(self, reader: LineReader) -> Iterator[Entry]:
         settings = self._settings
@@ -61,12 +77,8 @@ class CsvFormat:
         if header is None:
             return
         self._header = header
-        known = {fold(name): name for name in (settings.id_field, settings.created_at_field)}
-        self._fields = {
-            at: known.get(fold(name), name.strip())
-            for at, name in enumerate(header.names)
-            if name.strip() and at not in header.texts
-        }
+        names = enumerate(event_names(header.names, settings))
+        self._fields = {at: name for at, name in names if name and at not in header.texts}
         yield Entry(1, "", after=self._masked(header.above) + self._header_line())
         # A header that ends in a delimiter has a last column with no name, which rows may lack.
         least = max([*header.texts, *self._fields]) + 1
@@ -80,7 +92,8 @@ class CsvFormat:
     def _masked(self, title: str) -> str:
         if not title:
             return title
-        masker = Normalizer(None, masks=masks_from(self._settings), max_characters=len(title))
+        settings = self._settings.model_copy(update={"max_characters": len(title)})
+        masker = Normalizer(None, **text_options(settings))
         edits = masker.normalize(title).edits
         return apply_edits(title, [edit for edit in edits if edit.original is None])
 
@@ -88,10 +101,7 @@ class CsvFormat:
         header = self._header
         if not self._keep_original:
             return header.line.rstrip("\r\n") + header.line_ending
-        names = list(header.names)
-        for at in reversed(header.texts):
-            names.insert(at + 1, names[at].strip() + _RESULT_SUFFIX)
-        return csv_line(names, header.delimiter, header.line_ending)
+        return csv_line(self.names(), header.delimiter, header.line_ending)
 
     def _entry(self, row: Row, least: int, before: Sequence[str]) -> Entry:
         header = self._header
@@ -123,6 +133,24 @@ class CsvFormat:
         if texts[0] == 0 or cells[0].isdecimal():
             return False
         return NUMERIC.fullmatch(before[0]) is not None and holds_private(cells[0])
+
+
+def event_names(columns: list[str], settings: Settings) -> list[str]:
+    """The field of an event that each column becomes."""
+    paths = settings.id_field, settings.created_at_field, settings.author_field or "author"
+    known = {fold(name): name for name in paths}
+    return [known.get(fold(name), name.strip()) for name in columns]
+
+
+def plain_cell(value: object) -> str:
+    if isinstance(value, str):
+        return value
+    return "" if value is None else orjson.dumps(value, default=str).decode()
+
+
+def csv_cell(value: object) -> str:
+    """Of a value that was in no spreadsheet before."""
+    return defused(value) if isinstance(value, str) else plain_cell(value)
 
 
 def csv_line(cells: list[str], delimiter: str, ending: str) -> str:

@@ -63,12 +63,12 @@ def read_header(
         if named := _SEPARATOR_LINE.fullmatch(line.text):
             delimiter = delimiter or named[1]
         splits = [(_cells(line.text, mark), mark) for mark in delimiter or _DELIMITERS]
-        splits = [(names, mark) for names, mark in splits if _indexes(names, text_columns)]
+        splits = [(names, mark) for names, mark in splits if column_indexes(names, text_columns)]
         if splits:
             names, mark = max(splits, key=lambda split: len(split[0]))
             if not _is_row(names, mark, above):
                 folded = list(map(fold, names))
-                texts = _indexes(names, text_columns)
+                texts = column_indexes(names, text_columns)
                 if twins := [names[one] for one in texts if folded.count(folded[one]) > 1]:
                     raise BadInputError(
                         f"line {line.number}: several columns are named {twins[0]!r}; rename one"
@@ -110,7 +110,7 @@ def _filled(cells: list[str]) -> list[str]:
     return [cell for cell in cells if cell.strip()]
 
 
-def _indexes(names: list[str], columns: str) -> list[int]:
+def column_indexes(names: list[str], columns: str) -> list[int]:
     """Empty unless all the columns are there."""
     folded = list(map(fold, names))
     wanted = [fold(columns)] if fold(columns) in folded else list(map(fold, columns.split(",")))

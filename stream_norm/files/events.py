@@ -1,7 +1,7 @@
 """The entries of any file as events, and their records as the worker would write them."""
 
 from collections.abc import Iterable, Iterator
-from typing import Protocol
+from typing import Any, Protocol
 
 import orjson
 
@@ -16,14 +16,14 @@ from stream_norm.settings import Settings
 class EventSource(Protocol):
     def read(self, reader: LineReader) -> Iterator[Iterable[Entry]]: ...
 
-    def fields(self, entry: Entry) -> dict[str, str] | None:
+    def fields(self, entry: Entry) -> dict[str, Any] | None:
         """What the file says of a post besides its text. None if the text is a whole event."""
 
 
-def event_of(entry: Entry, fields: dict[str, str], lang: str | None, settings: Settings) -> bytes:
+def event_of(entry: Entry, fields: dict[str, Any], lang: str | None, settings: Settings) -> bytes:
     """A post as the worker expects it. Its line number stands in for an id."""
     event = fields | {settings.text_field: entry.text}
-    event[settings.id_field] = fields.get(settings.id_field) or str(entry.number)
+    event.setdefault(settings.id_field, str(entry.number))
     if tag := lang or entry.tag:
         event[settings.lang_field] = tag
     return orjson.dumps(event)

@@ -13,6 +13,7 @@ class Format(StrEnum):
     JSON = "json"
     CSV = "csv"
     NORM = "norm"
+    PARQUET = "parquet"
 
 
 _SUFFIXES: Final = {
@@ -24,6 +25,7 @@ _SUFFIXES: Final = {
     ".csv": Format.CSV,
     ".tsv": Format.CSV,
     ".norm": Format.NORM,
+    ".parquet": Format.PARQUET,
 }
 
 

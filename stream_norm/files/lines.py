@@ -75,7 +75,7 @@ class LineReader:
     """Yields each line as soon as it has arrived."""
 
     def __init__(self, source: io.BufferedReader, encoding: str, max_length: int) -> None:
-        self._source = source
+        self.source = source
         self.encoding = encoding
         self.max_length = max_length
         # Decoded text that never splits a CRLF, and "" to mark the end.
@@ -88,13 +88,13 @@ class LineReader:
     @property
     def position(self) -> int:
         """How many of the `size` bytes have been read; 0 for a pipe."""
-        return 0 if self.size is None else self._source.tell()
+        return 0 if self.size is None else self.source.tell()
 
     def would_wait(self) -> bool:
         if self.size is not None or not self.drained:
             return False
         # On Windows, select works on sockets only.
-        return os.name == "nt" or not select.select([self._source], [], [], _PAUSE_SECONDS)[0]
+        return os.name == "nt" or not select.select([self.source], [], [], _PAUSE_SECONDS)[0]
 
     def first_line(self) -> str:
         """The first that is not blank, or the start of a long one. It is still to be read."""
@@ -137,7 +137,7 @@ class LineReader:
     def _decode(self) -> Iterator[str]:
         characters = codecs.getincrementaldecoder(self.encoding)("surrogateescape")
         decoder = io.IncrementalNewlineDecoder(characters, translate=False)
-        stream = decompressed(self._source)
+        stream = decompressed(self.source)
         data = _read(stream)
         check_is_text(data, self.encoding)
         is_first = True

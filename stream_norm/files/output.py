@@ -11,12 +11,12 @@ import orjson
 
 from stream_norm.errors import SettingsError
 from stream_norm.files.compression import COMPRESSIONS, compressing
-from stream_norm.files.csv_format import csv_line, defused
+from stream_norm.files.csv_format import csv_cell, csv_line
 from stream_norm.files.formats import Format
 from stream_norm.files.text_format import one_line
 
 Write: TypeAlias = Callable[[bytes], object]
-_COLUMNS: Final = ("id", "lang", "created_at", "text", "deleted")
+_COLUMNS: Final = ("id", "lang", "created_at", "time", "author", "text", "hashtags", "deleted")
 
 
 @contextmanager
@@ -51,18 +51,23 @@ def _write_at_once(data: bytes) -> None:
 
 @contextmanager
 def shaping_records(
-    write: Write, shape: Format, delimiter: str, passed: Sequence[str]
+    write: Write, shape: Format | None, delimiter: str, passed: Sequence[str]
 ) -> Iterator[Write]:
     """Takes a record a line. `passed` are the paths in the records' `input`."""
     if shape is Format.JSON:
         yield from _array(write)
     elif shape is Format.CSV:
-        write(csv_line([*_COLUMNS, *passed], delimiter, "\r\n").encode())
+        write(csv_line([*_COLUMNS, *passed_names(passed, _COLUMNS)], delimiter, "\r\n").encode())
         yield lambda lines: write(_table(lines, delimiter, passed))
     elif shape is Format.TEXT:
         yield lambda lines: write(_texts(lines))
     else:
         yield write
+
+
+def passed_names(paths: Sequence[str], taken: Sequence[str]) -> list[str]:
+    """The names of the columns for `pass_through`."""
+    return [f"input.{path}" if path in taken else path for path in paths]
 
 
 def _array(write: Write) -> Iterator[Write]:
@@ -83,14 +88,8 @@ def _table(lines: bytes, delimiter: str, passed: Sequence[str]) -> bytes:
     rows = []
     for record in map(orjson.loads, lines.splitlines()):
         values = [*map(record.get, _COLUMNS), *map(record.get("input", {}).get, passed)]
-        rows.append(csv_line(list(map(_cell, values)), delimiter, "\r\n"))
+        rows.append(csv_line(list(map(csv_cell, values)), delimiter, "\r\n"))
     return "".join(rows).encode()
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, str):
-        return defused(value)
-    return "" if value is None else orjson.dumps(value).decode()
 
 
 def _texts(lines: bytes) -> bytes:

@@ -10,7 +10,7 @@ _AS_CSV: Final = "save the posts as CSV"
 _OTHER_FILES: Final = {
     (0, b"PK\x03\x04"): f"a zip archive or an Excel workbook; unpack it, or {_AS_CSV}",
     (0, b"\xd0\xcf\x11\xe0"): f"an Excel workbook or another Office file; {_AS_CSV}",
-    (0, b"PAR1\x15"): f"a Parquet file; {_AS_CSV}",
+    (0, b"PAR1\x15"): "a Parquet file; give --format parquet",
     (0, b"SQLite format 3\0"): f"an SQLite database; {_AS_CSV}",
     (0, b"%PDF-"): f"a PDF file; {_AS_CSV}",
     (0, b"7z\xbc\xaf"): "a 7z archive; unpack it",

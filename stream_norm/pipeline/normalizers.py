@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Final, TypeVar
+from typing import Any, Final, TypeVar
 
 from stream_norm.languages.evidence import Evidence
 from stream_norm.languages.identifier import Identifier
@@ -29,9 +29,7 @@ class Normalizers:
 
     def __init__(self, settings: Settings, pack: Path | None = None) -> None:
         self._settings = settings
-        self._masking_only = Normalizer(
-            None, masks=masks_from(settings), max_characters=settings.max_characters
-        )
+        self._masking_only = Normalizer(None, **text_options(settings))
         folders = pack_folders(settings.lexicon_dir)
         self._folders = self._allowed(folders)
         self._loaded: dict[str, Normalizer] = {}
@@ -101,14 +99,24 @@ def make_normalizer(settings: Settings, pack: Pack, overrides: Mapping[str, str]
         pack,
         overrides=overrides,
         guards=settings.guards,
-        masks=masks_from(settings),
         min_confidence=settings.min_confidence,
         categories=settings.categories,
-        max_characters=settings.max_characters,
         romanize=settings.romanize,
+        **text_options(settings),
     )
     normalizer.version = lexicon_version(pack.version, overrides)
     return normalizer
+
+
+def text_options(settings: Settings) -> dict[str, Any]:
+    """The options of a normalizer that need no pack."""
+    key = settings.pseudonym_key
+    return {
+        "masks": masks_from(settings),
+        "hashtags": settings.hashtags,
+        "pseudonym_key": None if key is None else key.get_secret_value(),
+        "max_characters": settings.max_characters,
+    }
 
 
 def masks_from(settings: Settings) -> Masks:

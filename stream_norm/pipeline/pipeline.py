@@ -1,10 +1,9 @@
 """From the bytes of one event to the bytes of its output records."""
 
 from collections.abc import Callable, Sequence
-from typing import Final
 
 from stream_norm.errors import BadInputError
-from stream_norm.feeds.envelopes import EnvelopeReader
+from stream_norm.feeds.envelopes import EnvelopeReader, author_of, mentioned_accounts
 from stream_norm.feeds.field_paths import FieldPaths, value_at
 from stream_norm.feeds.items import Delete, FeedPost, Found, Item, Private
 from stream_norm.feeds.parsing import (
@@ -20,8 +19,7 @@ from stream_norm.normalizer import Normalizer
 from stream_norm.pipeline.normalizers import Normalizers
 from stream_norm.settings import Settings
 from stream_norm.text.edits import Result
-
-_NEED_CARE: Final = (InexactNumberError, Private)
+from stream_norm.text.pseudonyms import Pseudonyms
 
 
 class BadPageError(BadInputError):
@@ -44,6 +42,14 @@ def describe_bad_items(problems: dict[int, str], total: int) -> str:
     return f"{summary}; item {first}: {problems[first]}"
 
 
+def _needs_care(item: Found) -> bool:
+    return isinstance(item, InexactNumberError | Private) or _is_account(item)
+
+
+def _is_account(item: Found) -> bool:
+    return isinstance(item, Delete) and item.id is None
+
+
 class Pipeline:
     """Reads an event, decides its language, normalizes it and writes its records."""
 
@@ -57,6 +63,9 @@ class Pipeline:
         self._max_record_bytes = settings.max_record_bytes
         self._default_lang = settings.default_lang
         self._pass_through = settings.pass_through
+        self._author_field = settings.author_field
+        key = settings.pseudonym_key
+        self._pseudonyms = None if key is None else Pseudonyms(key.get_secret_value())
 
     def preload(self) -> None:
         """Load every pack and the identifier now, rather than on first use."""
@@ -91,7 +100,7 @@ class Pipeline:
         try:
             found = self._envelopes.read(parse(value))
             for item in found:
-                if isinstance(item, _NEED_CARE) or (
+                if (type(item) is not FeedPost and _needs_care(item)) or (
                     self._pass_through and may_be_rounded(self._passed_fields(item))
                 ):
                     break
@@ -102,22 +111,28 @@ class Pipeline:
         found = self._envelopes.read(parse_exactly(decode(value)))
         items = [item for item in found if not isinstance(item, Private)]
         self.private_posts += len(found) - len(items)
-        return items
+        # With no key, no record has an author that a deleted account could be matched to.
+        return items if self._pseudonyms else [one for one in items if not _is_account(one)]
 
     def record(self, item: Item) -> bytes:
         """The output record of one item that `read` gave."""
         if isinstance(item, FeedPost):
             lang = decide_language(item.text, item.tags, self.identifier, self._default_lang)
             normalizer = self.normalizers.for_language(lang)
-            result = normalizer.normalize(item.text, item.spans)
+            accounts = mentioned_accounts(item) if normalizer.has_pseudonyms else None
+            result, hashtags = normalizer.normalize_with_hashtags(item.text, item.spans, accounts)
+            author = self._pseudonyms and self._pseudonym(author_of(item, self._author_field))
             passed = self._passed_fields(item) if self._pass_through else None
-            record = post_record(item, lang, normalizer.version, result, passed)
+            record = post_record(item, lang, normalizer.version, result, hashtags, author, passed)
             if self.observer is not None:
                 self.observer(normalizer, item.text, result)
             return record
         if isinstance(item, Delete):
-            return delete_record(item)
+            return delete_record(item, self._pseudonym(item.author))
         raise item
+
+    def _pseudonym(self, account: str | None) -> str | None:
+        return self._pseudonyms.of(account) if self._pseudonyms and account else None
 
     def _passed_fields(self, item: Found) -> dict[str, object]:
         source = item.source if isinstance(item, FeedPost) else None

@@ -39,6 +39,13 @@ class Result(NamedTuple):
 new_result: Final[Callable[[tuple[str, list[Edit]]], Result]] = partial(tuple.__new__, Result)
 
 
+class Hashtag(NamedTuple):
+    """A tag as it was written, and its words in lower case."""
+
+    tag: str
+    words: str
+
+
 def apply_edits(text: str, edits: list[Edit]) -> str:
     """Replay `edits`, which are in order and do not overlap, on the text they were made for."""
     pieces: list[str] = []

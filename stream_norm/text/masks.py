@@ -1,4 +1,4 @@
-"""Masks: what takes the place of users, links, addresses and emoticons."""
+"""Masks: what takes the place of users, links, addresses, emoticons and phone numbers."""
 
 from collections.abc import Callable, Iterable, Mapping
 from types import MappingProxyType
@@ -6,6 +6,7 @@ from typing import Annotated, Final, NamedTuple, get_type_hints
 
 from stream_norm.text.edits import Edit, new_edit
 from stream_norm.text.entities import decode_entities
+from stream_norm.text.phones import find_phones
 from stream_norm.text.polarity import polarity_of
 from stream_norm.text.tokens import EMOTICON, ENTITY
 
@@ -25,13 +26,15 @@ class MaskKind(NamedTuple):
 class Masks(NamedTuple):
     """The text for each masked kind: None keeps the original and "" removes it.
 
-    In `emoticon`, `{polarity}` stands for "positive", "negative" or "neutral".
+    In `emoticon`, `{polarity}` stands for "positive", "negative" or "neutral", and `{name}` for
+    an emoji's name. In `user`, `{pseudonym}` stands for a keyed hash of the account.
     """
 
     user: Annotated[str | None, MaskKind("a handle")] = "<user>"
     url: Annotated[str | None, MaskKind("a link")] = "<url>"
     email: Annotated[str | None, MaskKind("an address", aside=False)] = "<email>"
     emoticon: Annotated[str | None, MaskKind("an emoticon", private=False)] = "<emoticon>"
+    phone: Annotated[str | None, MaskKind("a phone number", aside=False, find=find_phones)] = None
 
 
 # The fields of Masks are the one list of kinds. Settings, tokens and records all go by this.
@@ -47,11 +50,25 @@ def mask_edit(masks: Masks, kind: str, text: str) -> Edit | None:
         decoded = decode_entities(text) if kind in (ENTITY, EMOTICON) else text
         return None if decoded == text else Edit(0, 0, ENTITY, text, decoded)
     if kind == EMOTICON:
-        polarity = polarity_of(decode_entities(text))
+        emoticon = decode_entities(text)
+        polarity = polarity_of(emoticon)
         mask = mask.replace("{polarity}", polarity)
+        if "{name}" in mask:
+            mask = mask.replace("{name}", _name_of(emoticon))
         return new_edit((0, 0, kind, text, mask, None, None, polarity, None))
     original = None if MASK_KINDS[kind].private else text
     return new_edit((0, 0, kind, original, mask, None, None, None, None))
+
+
+def _name_of(emoticon: str) -> str:
+    """The English name in Unicode's CLDR. A typed face has none."""
+    from emoji import EMOJI_DATA
+
+    # A sequence that Unicode does not list is named after its first picture.
+    for emoji in (emoticon, emoticon.replace("\ufe0f", ""), emoticon[:1]):
+        if emoji in EMOJI_DATA:
+            return str(EMOJI_DATA[emoji]["en"]).strip(":").replace("_", " ")
+    return EMOTICON
 
 
 PRESETS: Final[Mapping[str, Masks]] = MappingProxyType(

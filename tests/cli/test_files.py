@@ -306,7 +306,7 @@ def test_table_of_records_holds_no_formula(run, tmp_path):
     events = '{"id": "1", "text": "=1+1", "n": -2}\n{"id": "2", "deleted": true}\n'
     run("posts.jsonl", events, "--output", tmp_path / "out.csv", pass_through="n")
     assert (tmp_path / "out.csv").read_text() == (
-        "id,lang,created_at,text,deleted,n\n1,nl,,'=1+1,,-2\n2,,,,true,\n"
+        "id,lang,created_at,time,author,text,hashtags,deleted,n\n1,nl,,,,'=1+1,,,-2\n2,,,,,,,true,\n"
     )
 
 

@@ -30,7 +30,7 @@ def test_counts_what_the_worker_wrote_twice(broker, pytestconfig, tmp_path, monk
     monkeypatch.chdir(tmp_path)
     events = [
         event("1", "@bob ppl ppl :)"),
-        [event("2", "people"), event(None, "ppl #matchday")],
+        [event("2", "people"), event(None, "ppl #MatchDay")],
         event("3", "secret"),
         {"id": "3", "deleted": True},
         event("4", "private"),
@@ -52,11 +52,25 @@ def test_counts_what_the_worker_wrote_twice(broker, pytestconfig, tmp_path, monk
     )
     last_report = output.strip().split("\n\n")[-1]
     assert [" ".join(line.split()) for line in last_report.splitlines()] == [
-        "Posts: 3; repeats dropped: 7",
-        "As written Normalized",
-        "2 ppl 3 people",
-        "1 #matchday 1 #matchday",
-        "1 people",
+        "Posts: 3; authors: 3; repeats dropped: 7",
+        "As written Normalized Hashtags",
+        "2 ppl 3 people 1 match day",
+        "1 #matchday 1 day",
+        "1 people 1 match",
+    ]
+
+
+def test_an_author_counts_once_until_the_account_is_deleted():
+    pipeline, trends = Pipeline(Settings(pseudonym_key="key")), EXAMPLE["Trends"](window=9)
+    posts = [("1", "#GoodNight"), ("1", "#GoodNight"), ("2", "#good_night"), ("3", "#GoodNight")]
+    events = [event(None, text) | {"author_id": author} for author, text in posts]
+    events.insert(1, {"user_delete": {"user": {"id": "3"}}})
+    for offset, record in enumerate(pipeline.process(json.dumps(events).encode())):
+        trends.add(message(offset, json.loads(record)))
+    assert [" ".join(line.split()) for line in trends.report(1).splitlines()] == [
+        "Posts: 3; authors: 2; repeats dropped: 0",
+        "As written Normalized Hashtags",
+        "1 #good_night 2 good 2 good night",
     ]
 
 
@@ -81,4 +95,4 @@ def test_posts_that_are_kept(messages, kept):
     trends = EXAMPLE["Trends"](window=2)
     for one in messages:
         trends.add(one)
-    assert [term for post in trends.posts.values() if post for term in post[1]] == kept
+    assert [term for post in trends.posts.values() if post for term in post.terms[1]] == kept

@@ -12,7 +12,7 @@ from stream_norm.text.masks import MASK_KINDS
 
 SCHEMA = json.loads(files("stream_norm.feeds").joinpath("record.schema.json").read_text())
 VALIDATOR = Draft202012Validator(SCHEMA)
-EVERY_KIND = "thank u @bob :) &amp; http://t.co/x1 club@example.org"
+EVERY_KIND = "thank u @bob :) &amp; http://t.co/x1 club@example.org #fun +1 202 555 0100"
 POST = {"id": "1", "text": EVERY_KIND, "lang": "en"}
 COMMIT = {"collection": "app.bsky.feed.post", "rkey": "3k"}
 BLUESKY = {"did": "did:plc:abc", "kind": "commit"}
@@ -28,6 +28,8 @@ CASES = {
     "romanized": (POST | {"text": "hello привет"}, {"romanize": True}),
     "bare text": (b"thank u", {"input_format": "text"}),
     "delete": ({"id": "1", "deleted": True}, {}),
+    "an author": (POST | {"author": "kim"}, {"pseudonym_key": "key"}),
+    "deleted account": ({"user_delete": {"id": 1}}, {"pseudonym_key": "key"}),
     "X v1.1": ({"id_str": "1", "text": "…", "extended_tweet": {"full_text": EVERY_KIND}}, {}),
     "X v1.1 delete": ({"delete": {"status": {"id": 1}}}, {}),
     "X v2 page": ({"data": [POST, POST | {"id": "2"}]}, {}),
@@ -44,9 +46,9 @@ def test_schema_is_valid_and_current():
 
 
 def test_every_kind_of_edit_fits(process):
-    (record,) = process(POST)
+    (record,) = process(POST, mask_phone="<phone>", hashtags="split")
     VALIDATOR.validate(record)
-    kinds = ["word", "entity", *MASK_KINDS]
+    kinds = ["word", "entity", "hashtag", *MASK_KINDS]
     assert {edit["kind"] for edit in record["edits"]} == set(kinds)
 
 
@@ -79,6 +81,7 @@ def test_any_text_gives_a_record_that_fits(process, text):
         {"schema": 2},
         {"id": 1},
         {"deleted": True},
+        {"hashtags": [{"tag": "#fun"}]},
         {"edits": [{"start": 0, "end": 4, "kind": "user", "from": "@bob", "to": "<user>"}]},
         {"edits": [{"start": 0, "end": 1, "kind": "word", "from": "u", "to": "you"}]},
         {"edits": [{"start": 0, "end": 2, "kind": "emoticon", "from": ":)", "to": ""}]},

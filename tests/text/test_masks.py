@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from stream_norm import Normalizer
 from stream_norm.text.edits import Edit, apply_edits
 from stream_norm.text.masks import PRESETS, Masks, mask_edit
 from stream_norm.text.tokenizer import tokenize
@@ -49,6 +50,18 @@ def test_polarity(line):
     polarity, text = line.split("\t")
     found = {edit.original: edit.polarity for edit in edits_of(text, Masks())}
     assert found == dict.fromkeys(text.split(" "), polarity)
+
+
+@pytest.mark.parametrize(
+    ("post", "expected"),
+    [
+        ("🐐 😂 ❤️ ❤ &#128128;", "[goat] [face with tears of joy] [red heart] [red heart] [skull]"),
+        ("👍🏿 🇧🇷 3⃣", "[thumbs up dark skin tone] [Brazil] [keycap 3]"),
+        ("🐐\u200d🔥 :) <:pepega:9876>", "[goat] [emoticon] [emoticon]"),
+    ],
+)
+def test_emoji_as_their_names(post, expected):
+    assert Normalizer(None, masks=Masks(emoticon="[{name}]")).normalize(post).text == expected
 
 
 def test_masks_survive_pickling():

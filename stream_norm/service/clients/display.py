@@ -24,6 +24,8 @@ def as_text(record: ConsumerRecord, *, dead: bool) -> str:
     match _parse(record.value):
         case None:
             return "[tombstone]"
+        case {"deleted": True, "id": None, "author": author}:
+            return visible(f"[delete account {author}]")
         case {"deleted": True, "id": post_id}:
             return visible(f"[delete {post_id}]")
         case {"text": str(text)}:
