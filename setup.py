@@ -10,6 +10,8 @@ COMPILED = [
     "stream_norm/text/*.py",
     "stream_norm/candidates/*.py",
     "stream_norm/words/*.py",
+    "stream_norm/names/misspellings.py",
+    "stream_norm/names/name_list.py",
     "stream_norm/reading/*.py",
     "stream_norm/decoding/*.py",
     "stream_norm/editing/*.py",

@@ -1,6 +1,6 @@
 """The library's entry point."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import accumulate
 from pathlib import Path
@@ -11,9 +11,12 @@ from stream_norm.editing.editor import Editor
 from stream_norm.editing.explanation import Explanation, explain
 from stream_norm.errors import BadInputError, PackError, SettingsError
 from stream_norm.hashtags.finder import HashtagFinder, with_split_tags
+from stream_norm.names.file import Names, name_list
 from stream_norm.pack.locations import shipped_pack
 from stream_norm.pack.pack import Pack, load_pack
+from stream_norm.pack.spelling import word_key
 from stream_norm.pack.vocabulary import SLANG, has_origin
+from stream_norm.reading.post import Post
 from stream_norm.text.categories import CATEGORIES, read_categories
 from stream_norm.text.edits import Hashtag, Result, apply_edits, apply_to_tokens, new_result
 from stream_norm.text.masks import Masks
@@ -32,7 +35,7 @@ _DEFAULT_MASKS: Final = Masks()
 
 
 class Normalizer:
-    """Masks posts and normalizes their words. Without a pack it only masks.
+    """Masks posts and normalizes their words. Without a pack only overrides change words.
 
     The same post always gives the same result. One instance may be shared between threads.
     """
@@ -44,6 +47,7 @@ class Normalizer:
         guards: bool = True,
         masks: Masks = _DEFAULT_MASKS,
         overrides: Mapping[str, str] | None = None,
+        names: Names = (),
         min_confidence: float | None = None,
         categories: Iterable[str] = CATEGORIES,
         max_characters: int = MAX_CHARACTERS,
@@ -70,6 +74,9 @@ class Normalizer:
         calibration = {} if pack is None else pack.context.calibration
         selection = Selection(float(min_confidence), read_categories(categories), calibration)
         self.editor = Editor(words, masks, selection, bool(romanize))
+        keyed = {word_key(key): standard for key, standard in overrides.items()}
+        self.names = name_list(names)
+        self.editor.use_lists(self.names, keyed)
         if pack is not None:
             warn_if_uncompiled()
         self._max_characters = max_characters
@@ -90,6 +97,8 @@ class Normalizer:
         """
         if pack is None and lang is None:
             raise PackError("give a language, such as 'en', or the folder of a pack")
+        if isinstance(options.get("names"), Iterator):
+            options["names"] = list(options["names"])
         loaded = load_pack(shipped_pack(lang or "") if pack is None else Path(pack))
         normalizer = cls(loaded, **options)
         normalizer._reload = partial(cls.load, lang, pack=pack and Path(pack).resolve(), **options)
@@ -171,20 +180,36 @@ class Normalizer:
         return Explanation(self.normalize(text).text, steps)
 
     def unknown_words(self, text: str, spans: Sequence[Span] = ()) -> tuple[list[str], int]:
-        """The non-standard words that the pack has no change for, and the count of all words.
+        """The non-standard words that have no likely change, and the count of all words.
 
-        Capitalised words are taken for names, and left out.
+        Capitalised words are taken for names, and left out, as are those that are listed to stay.
         """
         plain = PlainPost(self._checked(text), spans, self._keeps_links)
         post = self.editor.read_text(plain.text, plain.spans)
         words = [(number, unit) for number, unit in enumerate(post.units) if unit.is_word]
+        named = self._named_offsets(post)
         unknown = [
             post.key_at(number)
             for number, unit in words
-            if not (unit.standard or (unit.word and unit.word.readings) or unit.shape != LOWER)
-            if not has_origin(unit.traits, SLANG)
+            if not (unit.standard or unit.noisy or unit.shape != LOWER)
+            if not (has_origin(unit.traits, SLANG) or post.starts[number] in named)
         ]
-        return unknown, len(words)
+        return [key for key in unknown if not self._is_listed(key)], len(words)
+
+    def _named_offsets(self, post: Post) -> set[int]:
+        """Those in listed names, and where their misspellings start."""
+        names = self.editor.names
+        if names is None:
+            return set()
+        listed = {at for name in names.listed_in(post.text) for at in range(name.start, name.end)}
+        return listed | {edit.start for edit in names.applied(post, [])}
+
+    def _is_listed(self, key: str) -> bool:
+        words = self.editor.words
+        if words is None or words.is_overridden(key):
+            return True
+        entry = words.pack.lexicon.candidates(key)
+        return any(one.text == key or one.method == "lexicon" for one in entry)
 
     def _checked(self, text: object) -> str:
         if not isinstance(text, str):

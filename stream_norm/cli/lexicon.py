@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 lexicon = typer.Typer(
     name="lexicon",
-    help="Change the packs and overrides of every worker, without a restart.",
+    help="Change the packs, overrides and names of every worker, without a restart.",
     no_args_is_help=True,
     rich_markup_mode=None,
 )
@@ -80,6 +80,19 @@ def unset(words: Words, lang: LangOption = None) -> None:
 
 
 @lexicon.command()
+def names(
+    path: Annotated[Path, typer.Argument(metavar="FILE", help="A name on each line, in UTF-8.")],
+) -> None:
+    """Replace the fleet's list of names, for all languages. An empty file removes them all."""
+    from stream_norm.names.file import read_names
+    from stream_norm.service.lexicons.fleet import set_names
+
+    listed = read_names(path)
+    added, removed = set_names(_settings(), listed)
+    typer.echo(f"Names: {len(listed):,} in service; {added:,} added, {removed:,} removed")
+
+
+@lexicon.command()
 def rollback(lang: LangOption = None) -> None:
     """Withdraw the newest published pack. Overrides stay."""
     from stream_norm.service.lexicons.fleet import roll_back
@@ -93,7 +106,7 @@ def rollback(lang: LangOption = None) -> None:
 def list_fleet(
     json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
-    """Show the published packs and overrides, and the version that each worker runs."""
+    """Show the published packs, overrides and names, and the version that each worker runs."""
     import orjson
 
     from stream_norm.service.clients.display import visible
@@ -150,9 +163,14 @@ def _language(settings: "Settings", tag: str | None) -> str:
 
 
 def _set(settings: "Settings", tag: str | None, pairs: Mapping[str, str]) -> None:
+    from stream_norm.errors import SettingsError
+    from stream_norm.languages.tags import language_code
+    from stream_norm.pipeline.local_lexicons import pack_folders
     from stream_norm.service.lexicons.fleet import set_overrides
     from stream_norm.service.lexicons.listing import describe_override
 
     lang = _language(settings, tag)
+    if language_code(lang) is None and lang not in pack_folders(settings.lexicon_dir):
+        raise SettingsError(f"--lang cannot be {tag!r}; write a language code, such as en")
     for noisy, standard in set_overrides(settings, lang, pairs).items():
         typer.echo(f"{lang}: {describe_override(noisy, standard)}")

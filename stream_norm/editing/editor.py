@@ -8,6 +8,9 @@ from mypy_extensions import i64
 from stream_norm.decoding.context import Decoder
 from stream_norm.decoding.viterbi import best_of
 from stream_norm.editing.casing import case_cells, case_table, recased
+from stream_norm.editing.names import NameEditor
+from stream_norm.names.name_list import NameList
+from stream_norm.reading.overrides import OverrideMarker
 from stream_norm.reading.phrases import with_phrases
 from stream_norm.reading.post import Post
 from stream_norm.reading.reader import Reader
@@ -33,8 +36,20 @@ class Editor:
         self._units = UnitMaker(self.words, masks, selection, romanize)
         self._reader = Reader(self._units, masks)
         self.selection = selection
+        self.names: NameEditor | None = None
+        self._overrides: OverrideMarker | None = None
         # For each cell, the shape to restore and its probability in per cent.
         self._casing = b"" if words is None else case_table(words.pack)
+
+    def use_lists(self, names: NameList, overrides: dict[str, str]) -> None:
+        """Give it the user's names and overrides, before it reads any post."""
+        words = self.words
+        if names.names:
+            self.names = NameEditor(names, words, overrides, self.selection)
+        if words is not None:
+            overrides = {k: to for k, to in overrides.items() if not k.replace(" ", "").isalpha()}
+        if overrides:
+            self._overrides = OverrideMarker(overrides)
 
     def read_text(self, text: str, spans: Sequence[Span]) -> Post:
         return self._joined(self._reader.read_text(text, spans))
@@ -43,6 +58,8 @@ class Editor:
         return self._joined(self._reader.read_tokens(tokens))
 
     def _joined(self, post: Post) -> Post:
+        if self._overrides is not None:
+            post = self._overrides.marked(post)
         if self.words is not None and post.may_have_phrase:
             return with_phrases(post, self._units, self.words)
         return post
@@ -70,7 +87,7 @@ class Editor:
                         (start, end, kind, original, to, method, confidence, polarity, category)
                     )
                 )
-        return placed
+        return placed if self.names is None else self.names.applied(post, placed)
 
     def _decided(self, post: Post) -> list[Edit | None] | None:
         """The edit of each unit in its context, without its offsets; None if context has no say."""

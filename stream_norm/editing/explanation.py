@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from stream_norm.decoding.viterbi import best_of
 from stream_norm.editing.editor import Editor
-from stream_norm.editing.reasons import reason_to_stay
+from stream_norm.editing.reasons import LISTED_NAME, reason_to_stay
 from stream_norm.reading.unit import Unit
 from stream_norm.text.edits import Edit
 from stream_norm.text.tokens import WORD
@@ -52,6 +52,8 @@ def explain(text: str, editor: Editor) -> Explanation:
     if editor.decoder is not None and (ambiguous := editor.decoder.open_units(post)):
         found = editor.decoder.posteriors(post, ambiguous)
         in_context = dict(zip(ambiguous, found, strict=True))
+    names = [] if editor.names is None else editor.names.listed_in(text)
+    named = {at for name in names for at in range(name.start, name.end)}
     steps: list[Step] = []
     for number, unit in enumerate(post.units):
         start, written = post.starts[number], post.text_at(number)
@@ -60,13 +62,15 @@ def explain(text: str, editor: Editor) -> Explanation:
         outcome = written if edit is None else edit.to
         stayed = edit is None and unit.kind == WORD
         reason = reason_to_stay(post, number, in_context.get(number), editor) if stayed else None
+        if edit is None and not named.isdisjoint(range(start, post.ends[number])):
+            options, reason = [], LISTED_NAME
         steps.append(Step(start, post.ends[number], unit.kind, written, outcome, options, reason))
     return Explanation(result.text, steps)
 
 
 def _options(unit: Unit, edit: Edit | None, posterior: list[float] | None) -> list[Option]:
     readings = unit.word.readings if unit.word is not None and unit.editable else []
-    if edit is not None and edit.method == "override":
+    if edit is not None and edit.method in ("override", "name"):
         readings = []
     posterior = posterior or [reading.probability for reading in readings]
     # The likeliest reading is not chosen if it falls short of the minimum confidence.

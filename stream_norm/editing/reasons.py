@@ -8,15 +8,22 @@ from stream_norm.reading.post import Post
 from stream_norm.text.shapes import LOWER
 from stream_norm.words.selection import UNSURE
 
+LISTED_NAME = "listed name"
+OVERRIDE = "override"
+
 
 def reason_to_stay(post: Post, number: int, posterior: list[float] | None, editor: Editor) -> str:
     """`posterior` is None if the word was not decoded."""
     unit, words = post.units[number], editor.words
+    if unit.is_overridden:
+        return OVERRIDE
     if words is None:
         return "no pack"
     key, word = post.key_at(number), unit.word
     if words.is_overridden(key):
-        return "override"
+        return OVERRIDE
+    if words.is_left(key):
+        return "learned to stay"
     readings = word.readings if word is not None and unit.editable else []
     if readings:
         posterior = posterior or [reading.probability for reading in readings]

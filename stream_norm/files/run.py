@@ -30,7 +30,7 @@ def normalize_file(
     languages = converter.normalizers.languages
     if converter.forced_lang and converter.forced_lang not in languages:
         _tell(
-            f"there is no pack for {converter.forced_lang}, so its words are left alone; "
+            f"there is no pack for {converter.forced_lang}, so only overrides change its words; "
             f"packs: {', '.join(languages) or 'none'}"
         )
     is_language_open = not (converter.forced_lang or job.settings.default_lang)

@@ -1,30 +1,18 @@
 """Reads `overrides.tsv`, as an editor or a spreadsheet saves it."""
 
 import csv
-import io
-import re
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 from typing import Final
 
-from stream_norm.overrides.entries import (
-    NEVER_MATCHES,
-    OverrideError,
-    make_override,
-    tidy,
-    unmatchable,
-)
+from stream_norm.list_files import ListError, error_at, list_lines, tidy
+from stream_norm.overrides.entries import NEVER_MATCHES, make_override, unmatchable
 from stream_norm.pack.pack import Pack
 
 OVERRIDES_FILE: Final = "overrides.tsv"
-FORMAT: Final = 1
 _DELIMITERS: Final = "\t;,"
 _HEADER: Final = ("noisy", "standard")
-# Example: # format: 1
-_FORMAT_LINE: Final = re.compile(r'"?#\s*format\s*[:=]?\s*(\d{1,9})[\s",;]*$', re.IGNORECASE)
-# Examples: `# a note`, `#note`, Excel's `sep=;`. But `#tag TAB word` is an entry, to be refused.
-_COMMENT: Final = re.compile(r'\s*"?#(?:[ #]|[^\t]*\s*$)|"?sep=')
 
 
 def read_overrides(path: Path, pack: Pack | None = None) -> dict[str, str]:
@@ -34,14 +22,14 @@ def read_overrides(path: Path, pack: Pack | None = None) -> dict[str, str]:
     for number, noisy, written in _pairs(path):
         try:
             key, standard = make_override(noisy, written)
-        except OverrideError as error:
-            raise _at(path, number, str(error)) from error
+        except ListError as error:
+            raise error_at(path, number, str(error)) from error
         if overrides.setdefault(key, standard) != standard:
             earlier = f"line {numbers[key]} maps it to {overrides[key]!r}"
-            raise _at(path, number, f"{key!r} is mapped to {standard!r}, but {earlier}")
+            raise error_at(path, number, f"{key!r} is mapped to {standard!r}, but {earlier}")
         numbers.setdefault(key, number)
     if pack is not None and (keys := unmatchable(overrides, pack)):
-        raise _at(path, numbers[keys[0]], f"{keys[0]!r} {NEVER_MATCHES}")
+        raise error_at(path, numbers[keys[0]], f"{keys[0]!r} {NEVER_MATCHES}")
     return overrides
 
 
@@ -65,15 +53,17 @@ def _pairs(path: Path) -> Iterator[tuple[int, str, str]]:
         pair = [cell for cell in cells if cell]
         if len(pair) > 2:
             remedy = "to have other columns, head two of them noisy and standard"
-            raise _at(path, number, f"it has {len(pair)} cells, not 2; {remedy}")
+            raise error_at(path, number, f"it has {len(pair)} cells, not 2; {remedy}")
         if len(pair) == 1:
-            raise _at(path, number, f"{pair[0]!r} stands alone; write noisy, a tab, then standard")
+            raise error_at(
+                path, number, f"{pair[0]!r} stands alone; write noisy, a tab, then standard"
+            )
         if pair and tuple(map(str.lower, pair)) != _HEADER:
             yield number, pair[0], pair[1]
 
 
 def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    lines = list(_lines(path))
+    lines = list(list_lines(path))
     delimiter = next((mark for mark in _DELIMITERS if any(mark in line for _, line in lines)), "\t")
     for number, line in lines:
         try:
@@ -81,25 +71,5 @@ def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
                 csv.reader([line], delimiter=delimiter, skipinitialspace=True, strict=True)
             )
         except csv.Error as error:
-            raise _at(path, number, f"{error}; check its quotes") from error
+            raise error_at(path, number, f"{error}; check its quotes") from error
         yield number, [tidy(cell) for cell in cells]
-
-
-def _lines(path: Path) -> Iterator[tuple[int, str]]:
-    try:
-        text = path.read_bytes().decode("utf-8-sig")
-    except OSError as error:
-        raise OverrideError(f"cannot read {path}: {error.strerror}") from error
-    except UnicodeDecodeError as error:
-        number = len(error.object[: error.start + 1].splitlines())
-        raise _at(path, number, "this is not UTF-8; save the file as UTF-8") from error
-    for number, line in enumerate(io.StringIO(text, newline=None), 1):
-        if (declared := _FORMAT_LINE.match(line)) and int(declared[1]) > FORMAT:
-            cause = f"it has format {declared[1]}, and this release reads format {FORMAT}"
-            raise _at(path, number, f"{cause}: upgrade stream-norm")
-        if line.strip() and not _COMMENT.match(line):
-            yield number, line.strip("\n ")
-
-
-def _at(path: Path, number: int, cause: str) -> OverrideError:
-    return OverrideError(f"{path}, line {number}: {cause}")

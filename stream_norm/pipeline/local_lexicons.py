@@ -1,10 +1,10 @@
-"""The packs and overrides on this machine: in the lexicon folder, or shipped."""
+"""The packs, overrides and names on this machine: in the lexicon folder, or shipped."""
 
 import logging
-import os
 from pathlib import Path
 
-from stream_norm.overrides.entries import OverrideError
+from stream_norm.list_files import ListError
+from stream_norm.names.file import NAMES_FILE, read_names
 from stream_norm.overrides.file import OVERRIDES_FILE, read_overrides
 from stream_norm.pack.locations import MANIFEST, shipped_languages, shipped_pack
 from stream_norm.pack.pack import Pack
@@ -23,27 +23,33 @@ def override_languages(lexicon_dir: Path | None) -> set[str]:
 
 
 def local_overrides(lexicon_dir: Path | None, lang: str, pack: Pack | None) -> dict[str, str]:
+    path = _if_there(lexicon_dir, lang, OVERRIDES_FILE)
+    return {} if path is None else read_overrides(path, pack)
+
+
+def local_names(lexicon_dir: Path | None) -> list[str]:
+    path = _if_there(lexicon_dir, NAMES_FILE)
+    return [] if path is None else read_names(path)
+
+
+def warn_of_misplaced_lists(lexicon_dir: Path | None) -> None:
+    if path := _if_there(lexicon_dir, OVERRIDES_FILE):
+        logger.warning("%s has no effect; move it to the folder of its language", path)
+    for path in _find(lexicon_dir, NAMES_FILE):
+        logger.warning("%s has no effect; move it to %s, for all languages", path, lexicon_dir)
+
+
+def _if_there(lexicon_dir: Path | None, *parts: str) -> Path | None:
     if lexicon_dir is None:
-        return {}
-    path = lexicon_dir / lang / OVERRIDES_FILE
+        return None
+    path = lexicon_dir.joinpath(*parts)
     try:
         path.lstat()
     except (FileNotFoundError, NotADirectoryError):
-        return {}
+        return None
     except OSError as error:
-        raise OverrideError(f"cannot read {path}: {error.strerror}") from error
-    return read_overrides(path, pack)
-
-
-def warn_of_idle_overrides(lexicon_dir: Path | None, languages: list[str]) -> None:
-    """Name the files that are in the wrong place, or whose language has no pack."""
-    if lexicon_dir is None:
-        return
-    for lang in sorted(override_languages(lexicon_dir).difference(languages)):
-        path = lexicon_dir / lang / OVERRIDES_FILE
-        logger.warning("%s has no effect while there is no pack for %s", path, lang)
-    if os.path.lexists(path := lexicon_dir / OVERRIDES_FILE):
-        logger.warning("%s has no effect; move it to the folder of its language", path)
+        raise ListError(f"cannot read {path}: {error.strerror}") from error
+    return path
 
 
 def _find(lexicon_dir: Path | None, name: str) -> list[Path]:

@@ -6,34 +6,41 @@ from typing import Any, Final, TypeVar
 
 from stream_norm.languages.evidence import Evidence
 from stream_norm.languages.identifier import Identifier
+from stream_norm.names.name_list import NameList
 from stream_norm.normalizer import Normalizer
 from stream_norm.overrides.entries import lexicon_version
 from stream_norm.pack.pack import Pack, load_pack
 from stream_norm.pipeline.local_lexicons import (
+    local_names,
     local_overrides,
+    override_languages,
     pack_folders,
-    warn_of_idle_overrides,
+    warn_of_misplaced_lists,
 )
 from stream_norm.settings import Settings
 from stream_norm.text.masks import MASK_KINDS, PRESETS, Masks
 
+OTHER_LANGUAGES: Final = "*"
 _Value = TypeVar("_Value")
 _MASK_WORDS: Final = {"keep": None, "remove": ""}
 
 
 class Normalizers:
-    """One normalizer per language that has a pack, loaded on first use; the rest only mask.
+    """One normalizer per language that has a pack, loaded on first use; the rest have only lists.
 
     `pack` is a folder that serves its language ahead of `lexicon_dir` and the shipped packs.
     """
 
     def __init__(self, settings: Settings, pack: Path | None = None) -> None:
         self._settings = settings
-        self._masking_only = Normalizer(None, **text_options(settings))
+        self._names = NameList(local_names(settings.lexicon_dir))
+        self._masking_only = make_normalizer(settings, None, {}, self._names)
         folders = pack_folders(settings.lexicon_dir)
         self._folders = self._allowed(folders)
         self._loaded: dict[str, Normalizer] = {}
         self._evidence: dict[str, Evidence] = {}
+        packless = self._allowed(dict.fromkeys(override_languages(settings.lexicon_dir)))
+        self._packless = {one: self._with_overrides(one, None) for one in packless.keys() - folders}
         # The last pack that was loaded for its evidence, which is often needed next.
         self._spare: dict[str, Pack] = {}
         self.identifier = Identifier(self._has_pack, self._evidence_of, settings.languages)
@@ -42,7 +49,7 @@ class Normalizers:
             loaded = load_pack(pack)
             self.pack_language = loaded.lang
             self._loaded[loaded.lang] = self._with_overrides(loaded.lang, loaded)
-        warn_of_idle_overrides(settings.lexicon_dir, [*folders, *self._loaded])
+        warn_of_misplaced_lists(settings.lexicon_dir)
 
     @property
     def languages(self) -> list[str]:
@@ -53,7 +60,7 @@ class Normalizers:
         normalizer = self._loaded.get(lang)
         if normalizer is None:
             if lang not in self._folders:
-                return self._masking_only
+                return self._packless.get(lang, self._masking_only)
             pack = self._spare.pop(lang, None) or load_pack(self._folders[lang])
             self._evidence.pop(lang, None)
             normalizer = self._loaded[lang] = self._with_overrides(lang, pack)
@@ -64,8 +71,12 @@ class Normalizers:
             self.for_language(lang)
 
     def replace(self, normalizers: Mapping[str, Normalizer]) -> None:
-        """From now on serve these and no others."""
-        self._folders, self._loaded, self._evidence = {}, self._allowed(normalizers), {}
+        """From now on serve these and no others. That under OTHER_LANGUAGES serves the rest."""
+        allowed = self._allowed(normalizers)
+        loaded = {lang: one for lang, one in allowed.items() if one.pack is not None}
+        self._packless = {lang: one for lang, one in allowed.items() if one.pack is None}
+        self._masking_only = normalizers.get(OTHER_LANGUAGES, self._masking_only)
+        self._folders, self._loaded, self._evidence = {}, loaded, {}
 
     def _allowed(self, by_language: Mapping[str, _Value]) -> dict[str, _Value]:
         allowed = self._settings.languages or by_language
@@ -88,23 +99,26 @@ class Normalizers:
             known[lang] = Evidence(pack)
         return known[lang]
 
-    def _with_overrides(self, lang: str, pack: Pack) -> Normalizer:
+    def _with_overrides(self, lang: str, pack: Pack | None) -> Normalizer:
         overrides = local_overrides(self._settings.lexicon_dir, lang, pack)
-        return make_normalizer(self._settings, pack, overrides)
+        return make_normalizer(self._settings, pack, overrides, self._names)
 
 
-def make_normalizer(settings: Settings, pack: Pack, overrides: Mapping[str, str]) -> Normalizer:
-    """A normalizer whose version names the overrides too."""
+def make_normalizer(
+    settings: Settings, pack: Pack | None, overrides: Mapping[str, str], names: NameList
+) -> Normalizer:
+    """A normalizer whose version covers the overrides and names too."""
     normalizer = Normalizer(
         pack,
         overrides=overrides,
+        names=names,
         guards=settings.guards,
         min_confidence=settings.min_confidence,
         categories=settings.categories,
         romanize=settings.romanize,
         **text_options(settings),
     )
-    normalizer.version = lexicon_version(pack.version, overrides)
+    normalizer.version = lexicon_version(normalizer.version, overrides, names.names)
     return normalizer
 
 

@@ -31,7 +31,7 @@ def stands_alone(tokens: list[Token], number: int, spelling: Spelling) -> bool:
         kind, text = tokens[number - 1]
         if length <= LONGEST_CLIPPED and text == ".":
             return False
-        if not _is_boundary(kind, ord(text[-1]), length, _OPENERS, _PARTIAL_BEFORE):
+        if not starts_word(kind, ord(text[-1]), length):
             return False
     if number + 1 < len(tokens):
         kind, text = tokens[number + 1]
@@ -48,6 +48,11 @@ def _starts_inclusive(tokens: list[Token], number: int, spelling: Spelling) -> b
         return False
     known = spelling.inclusive_suffixes
     return suffix in known or any(len(one) >= _JOINING and suffix.startswith(one) for one in known)
+
+
+def starts_word(kind: str, mark: i64, length: i64) -> bool:
+    """Whether a word of this length may start after a token of this kind and last character."""
+    return _is_boundary(kind, mark, length, _OPENERS, _PARTIAL_BEFORE)
 
 
 def ends_word(kind: str, mark: i64, length: i64) -> bool:

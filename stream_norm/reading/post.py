@@ -59,6 +59,14 @@ class Post:
             return self.text[self.starts[number] : self.ends[number]]
         return ""
 
+    def unit_from(self, offset: i64, near: i64) -> i64:
+        """The number of the first unit that ends after `offset`, sought from unit `near`."""
+        while near > 0 and self.ends[near - 1] > offset:
+            near -= 1
+        while near < len(self.units) and self.ends[near] <= offset:
+            near += 1
+        return near
+
     def length_at(self, number: i64) -> i64:
         return self.ends[number] - self.starts[number]
 

@@ -26,6 +26,8 @@ class Unit:
         self.foreign = False
         # Whether it stands outside the sentence, as a link does.
         self.aside = False
+        # Whether it is an override that has no word type.
+        self.is_overridden = False
         self.standard = False
         self.marked = False
         # Whether its likeliest reading is a change.

@@ -71,6 +71,10 @@ class WordTypes:
     def is_overridden(self, key: str) -> bool:
         return key in self.listed.overrides
 
+    def is_left(self, key: str) -> bool:
+        """Whether the pack was taught to leave it: its entry maps it to itself alone."""
+        return [one.text for one in self._lexicon.candidates(key)] == [key]
+
     def get(self, key: str, capitalised: bool = False) -> WordType:
         traits = self.vocabulary.traits(key)
         has_entry = self._lexicon.holds(key)
@@ -127,7 +131,7 @@ class WordTypes:
         if (plain := self.spelling.without_fillers(key)) != key:
             return self._through(self.get(plain), "repeats")
         if has_entry:
-            return self._lexicon.candidates(key)
+            return [one for one in self._lexicon.candidates(key) if one.text != key]
         if trait(traits, STANDING) == STANDARD or not self.spelling.may_change(key):
             return _NO_CANDIDATES
         form = key if has_origin(traits, SLANG | NAME) else undisguised(key)

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from stream_norm.overrides.entries import OverrideError
+from stream_norm import Normalizer, apply_edits
+from stream_norm.list_files import ListError
 from stream_norm.overrides.file import read_overrides
 from stream_norm.pack.locations import shipped_pack
 from stream_norm.pack.pack import load_pack
@@ -50,7 +51,7 @@ def test_file_is_read_as_people_save_it(path, pack, content):
         (b"see https://example.org\tlink", "is a link"),
         (b"#tbt\tthrowback", "is a hashtag"),
         (b":)\tsmile", "is an emoticon"),
-        (b"well, ok\tfine", "could never match"),
+        (b"caf&eacute; au\tfine", "could never match"),
         (b"a b c d e f g h i\tletters", "over 8 words"),
         (b"gr8 great", "stands alone"),
         (b"gr8\t", "stands alone"),
@@ -64,7 +65,7 @@ def test_file_is_read_as_people_save_it(path, pack, content):
 )
 def test_bad_line_is_refused_with_its_file_and_number(path, pack, line, cause):
     path.write_bytes(b"brb\tsoon\n" + line + b"\n")
-    with pytest.raises(OverrideError, match=rf"overrides\.tsv, line 2: .*{cause}"):
+    with pytest.raises(ListError, match=rf"overrides\.tsv, line 2: .*{cause}"):
         read_overrides(path, pack)
 
 
@@ -77,11 +78,41 @@ def test_version_names_the_overrides_by_content(path, pack, tmp_path):
     assert version("a\tb\nc\td\n") == version("C\td\na\tb") != version("a\tb\nc\te\n")
 
 
-def test_file_for_a_language_without_a_pack_is_named(tmp_path, caplog):
+MARKED = {"gta 6": "GTA VI", "dr. pepper": "Dr Pepper", "&": "and", "24/7": "always", "c++": "cpp"}
+
+
+@pytest.mark.parametrize("has_pack", [True, False])
+@pytest.mark.parametrize(
+    ("post", "result"),
+    [
+        ("is gta 6 out?", "is GTA VI out?"),
+        ("(dr. pepper), 24/7", "(Dr Pepper), always"),
+        ("this & that &amp; c++", "this and that and cpp"),
+        ("zqa. Zqa zqb!", "one. Both!"),
+        ("gta 6.5 gta 60 xgta 6 gta\n6 R&B", "gta 6.5 gta 60 xgta 6 gta\n6 R&B"),
+        ("#gta 6 @gta 6 zqa_zqb `zqa & b` zqa-", "#gta 6 <user> 6 zqa_zqb `zqa & b` zqa-"),
+    ],
+)
+def test_digits_and_punctuation_match_whole_with_or_without_a_pack(pack, has_pack, post, result):
+    overrides = MARKED | {"zqa": "one", "zqa zqb": "both"}
+    found = Normalizer(pack if has_pack else None, overrides=overrides).normalize(post)
+    assert found.text == apply_edits(post, found.edits) == result
+
+
+def test_a_kept_phrase_with_punctuation_keeps_its_words(pack):
+    normalizer = Normalizer(pack, overrides={"ppl, ppl": "ppl, ppl"})
+    assert normalizer.normalize("Ppl, ppl and the ppl").text == "Ppl, ppl and the people"
+
+
+def test_file_serves_a_language_without_a_pack(tmp_path):
     (tmp_path / "fi").mkdir()
-    (tmp_path / "fi/overrides.tsv").write_text("ma\tmina\n")
-    Normalizers(Settings(lexicon_dir=tmp_path))
-    assert "no effect while there is no pack for fi" in caplog.text
+    (tmp_path / "fi/overrides.tsv").write_text("mä\tminä\n")
+    normalizers = Normalizers(Settings(lexicon_dir=tmp_path))
+    finnish, other = map(normalizers.for_language, ("fi", "sv"))
+    assert finnish.normalize("Mä tulen @bob").text == "Minä tulen <user>"
+    assert finnish.version.startswith("none+")
+    assert (other.normalize("mä").text, other.version) == ("mä", None)
+    assert "fi" not in normalizers.languages
 
 
 def test_normalize_command_honours_the_lexicon_folder(path, pack, tmp_path, monkeypatch):

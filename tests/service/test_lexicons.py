@@ -44,9 +44,9 @@ def lexicon(*arguments, status=0):
     return result.output
 
 
-def normalized(harness, text):
+def normalized(harness, text, lang="en"):
     count = len(harness.read(harness.input)) + 1
-    harness.send(json.dumps({"id": "1", "text": text, "lang": "en"}).encode())
+    harness.send(json.dumps({"id": "1", "text": text, "lang": lang}).encode())
     harness.wait_for_commit(count)
     record = json.loads(values(harness.read(harness.output))[-1])
     return record["text"], record["lexicon"]
@@ -170,6 +170,31 @@ def test_worker_passes_over_what_it_cannot_read_and_forgets_the_dead(harness, se
     assert dead.key not in fleet.read_state(settings).entries
 
 
+def test_names_of_the_folder_and_the_fleet_reload_and_explain_sees_them(harness, settings):
+    file, local = harness.folder / "names.txt", settings.lexicon_dir / "names.txt"
+    file.write_text("Haaland\nThx Ppl\n")
+    assert "2 added" in lexicon("names", file)
+    lexicon("set", "mä", "minä", "--lang", "fi")
+    worker = harness.start_worker("stream_norm")
+    text, first = normalized(harness, "thx ppl, haland is gr8")
+    assert text == "thx ppl, Haaland is great"
+    assert normalized(harness, "mä ja haland", "fi")[0] == "minä ja haland"
+    explained = CliRunner().invoke(app, ["explain", "haland", "--lang", "en", "--fleet"]).stdout
+    assert explained.endswith(f"{first}: Haaland\n")
+
+    file.write_text("Haaland\n")
+    assert "0 added, 1 removed" in lexicon("names", file)
+    assert "Names: 1" in lexicon("list")
+    wait_for_version(lambda version: version != first)
+    local.parent.mkdir()
+    for count, content in enumerate(["GR8\n", "@bob\n"], 1):
+        local.write_text(content)
+        worker.process.send_signal(signal.SIGHUP)
+        harness.wait_for_log(worker, "SIGHUP: read", count)
+        assert normalized(harness, "thx ppl, haland is gr8")[0] == "thanks people, Haaland is gr8"
+    assert "names.txt, line 1: @bob is a handle" in worker.log
+
+
 def test_concurrent_sets_keep_every_word(settings):
     words = [f"zq{letter}" for letter in "abcdef"]
     with ThreadPoolExecutor(len(words)) as pool:
@@ -179,8 +204,8 @@ def test_concurrent_sets_keep_every_word(settings):
 
 def test_bad_requests_are_refused_and_reading_creates_no_topic(harness, settings):
     assert "is a handle" in lexicon("set", "@bob", "robert", status=2)
-    assert "could never match" in lexicon("set", "well, ok", "fine", status=2)
-    assert "no pack for 'fi'" in lexicon("set", "mä", "minä", "--lang", "fi", status=2)
+    assert "could never match" in lexicon("set", "caf&eacute; au", "fine", status=2)
+    assert "--lang cannot be" in lexicon("set", "mä", "minä", "--lang", "finnish", status=2)
     assert "not a whole pack" in lexicon("publish", harness.folder, status=2)
     assert "none published" in lexicon("list")
     assert fleet.current_pack(settings, "en", harness.folder) == (shipped_pack("en"), {})

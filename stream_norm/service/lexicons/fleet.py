@@ -3,25 +3,21 @@
 import asyncio
 import logging
 import tempfile
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
 from typing import TypeVar
 
 from stream_norm.errors import PackError, SettingsError
-from stream_norm.overrides.entries import (
-    NEVER_MATCHES,
-    OverrideError,
-    make_override,
-    tidy,
-    unmatchable,
-)
+from stream_norm.list_files import ListError, tidy
+from stream_norm.names.file import checked_name
+from stream_norm.overrides.entries import NEVER_MATCHES, make_override, unmatchable
 from stream_norm.pack.pack import load_pack
 from stream_norm.pack.spelling import word_key
 from stream_norm.pipeline.local_lexicons import local_overrides, pack_folders
 from stream_norm.service.errors import LexiconError, MissingTopicError
-from stream_norm.service.lexicons.messages import Override, Release
+from stream_norm.service.lexicons.messages import Name, Override, Release
 from stream_norm.service.lexicons.releases import clear_away, download, load_release, upload
 from stream_norm.service.lexicons.state import FleetState
 from stream_norm.service.lexicons.topic import LexiconTopic, open_topic
@@ -48,7 +44,7 @@ def publish_pack(settings: Settings, folder: Path) -> str:
         await topic.write([release.write()])
         await clear_away(topic)
 
-    _on_topic(settings, publish, create=True)
+    on_topic(settings, publish, create=True)
     return pack.version
 
 
@@ -65,19 +61,18 @@ def roll_back(settings: Settings, lang: str) -> tuple[str, str | None]:
         await clear_away(topic, withdrawn)
         return newest, next((release.version for release in releases[len(withdrawn) :]), None)
 
-    return _on_topic(settings, withdraw, create=False)
+    return on_topic(settings, withdraw, create=False)
 
 
 def set_overrides(settings: Settings, lang: str, pairs: Mapping[str, str]) -> dict[str, str]:
     """Add or change these overrides, leave the others, and return them as they are stored."""
     overrides = dict(make_override(noisy, standard) for noisy, standard in pairs.items())
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = pack_folders(settings.lexicon_dir).get(lang)
-        pack = load_pack(folder or current_pack(settings, lang, Path(scratch))[0])
+    folder = pack_folders(settings.lexicon_dir).get(lang)
+    pack = None if folder is None else load_pack(folder)
     if keys := unmatchable(overrides, pack):
-        raise OverrideError(f"{keys[0]!r} {NEVER_MATCHES}")
+        raise ListError(f"{keys[0]!r} {NEVER_MATCHES}")
     writes = [Override(lang=lang, noisy=key, standard=to).write() for key, to in overrides.items()]
-    _on_topic(settings, lambda topic: topic.write_together(writes), create=True)
+    on_topic(settings, lambda topic: topic.write_together(writes), create=True)
     return overrides
 
 
@@ -89,7 +84,21 @@ def unset_overrides(settings: Settings, lang: str, words: list[str]) -> None:
             raise LexiconError(f"{topic.name} holds no override of {absent[0]!r} for {lang}")
         await topic.write_together([present[key].delete() for key in keys])
 
-    _on_topic(settings, delete, create=False)
+    on_topic(settings, delete, create=False)
+
+
+def set_names(settings: Settings, names: Iterable[str]) -> tuple[int, int]:
+    """Make these the fleet's names, in one change. Return how many were added and removed."""
+    wanted = set(filter(None, map(checked_name, names)))
+
+    async def replace(topic: LexiconTopic) -> tuple[int, int]:
+        present = topic.state.names()
+        added = [Name(name=name).write() for name in sorted(wanted - present)]
+        removed = [Name(name=name).delete() for name in sorted(present - wanted)]
+        await topic.write_together(added + removed)
+        return len(added), len(removed)
+
+    return on_topic(settings, replace, create=True)
 
 
 def read_state(settings: Settings) -> FleetState:
@@ -100,13 +109,13 @@ def read_state(settings: Settings) -> FleetState:
 
     if settings.lexicon_topic:
         with suppress(MissingTopicError):
-            return _on_topic(settings, read, create=False)
+            return on_topic(settings, read, create=False)
     return FleetState()
 
 
 def fetch_release(settings: Settings, release: Release, scratch_folder: Path) -> Path:
     """Unpack a published pack in a new folder under `scratch_folder`."""
-    content = _on_topic(settings, lambda topic: download(topic, release), create=False)
+    content = on_topic(settings, lambda topic: download(topic, release), create=False)
     scratch_folder.mkdir(parents=True, exist_ok=True)
     folder = Path(tempfile.mkdtemp(prefix="pack-", dir=scratch_folder))
     load_release(release, content, folder)
@@ -134,7 +143,7 @@ def current_pack(
     return folders[lang], overrides
 
 
-def _on_topic(
+def on_topic(
     settings: Settings, action: Callable[[LexiconTopic], Awaitable[_Result]], *, create: bool
 ) -> _Result:
     if not settings.lexicon_topic:

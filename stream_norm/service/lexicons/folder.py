@@ -1,4 +1,4 @@
-"""The last good reading of each language in the lexicon folder."""
+"""The last good reading of the names and of each language in the lexicon folder."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -7,7 +7,12 @@ from stream_norm.errors import PackError, StreamNormError
 from stream_norm.pack.locations import MANIFEST
 from stream_norm.pack.manifest import read_manifest
 from stream_norm.pack.pack import Pack
-from stream_norm.pipeline.local_lexicons import local_overrides, override_languages, pack_folders
+from stream_norm.pipeline.local_lexicons import (
+    local_names,
+    local_overrides,
+    override_languages,
+    pack_folders,
+)
 from stream_norm.service.lexicons.validation import load_checked
 
 
@@ -18,16 +23,20 @@ class LocalLexicon(NamedTuple):
 
 
 class LocalLexicons(NamedTuple):
-    """`problems` says why some languages are as they were before the last reading."""
+    """`problems` says why the names or some languages are as they were before the last reading."""
 
     by_language: dict[str, LocalLexicon]
+    names: list[str]
     problems: list[str]
 
 
-def read_folder(lexicon_dir: Path | None, before: dict[str, LocalLexicon]) -> LocalLexicons:
+def read_folder(lexicon_dir: Path | None, last: LocalLexicons) -> LocalLexicons:
     """A language's pack and overrides change together or not at all."""
-    folders = pack_folders(lexicon_dir)
-    found = LocalLexicons(dict(before), [])
+    folders, before = pack_folders(lexicon_dir), last.by_language
+    try:
+        found = LocalLexicons(dict(before), local_names(lexicon_dir), [])
+    except StreamNormError as error:
+        found = LocalLexicons(dict(before), last.names, [str(error)])
     for lang in sorted({*folders, *override_languages(lexicon_dir), *before}):
         try:
             pack, files = _read_pack(folders.get(lang), before.get(lang))

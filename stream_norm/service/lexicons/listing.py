@@ -1,4 +1,4 @@
-"""The fleet's packs, overrides and workers, for people and for programs."""
+"""The fleet's packs, overrides, names and workers, for people and for programs."""
 
 import time
 from collections.abc import Iterator
@@ -17,6 +17,7 @@ def as_fields(state: FleetState) -> dict[str, Any]:
             for lang, releases in state.releases().items()
         },
         "overrides": state.overrides(),
+        "names": sorted(state.names()),
         "workers": [worker.model_dump() for worker in live_workers(state)],
         "unreadable": state.unreadable,
     }
@@ -33,6 +34,7 @@ def as_lines(state: FleetState) -> Iterator[str]:
     yield "Overrides" if overrides else "Overrides: none"
     for override in overrides:
         yield f"  {override.lang}  {describe_override(override.noisy, override.standard)}"
+    yield f"Names: {len(state.names()):,}"
     workers = sorted(live_workers(state), key=lambda one: one.key)
     yield "Workers" if workers else "Workers: none"
     for worker in workers:

@@ -46,6 +46,14 @@ class Override(Entry):
         return f"override/{self.lang}/{self.noisy}"
 
 
+class Name(Entry):
+    name: str = Field(pattern=r"^\S+( \S+)*$")
+
+    @property
+    def key(self) -> str:
+        return f"name/{self.name}"
+
+
 class Upload(Entry):
     """Announces chunks before they are sent, so that an interrupted publish can be cleared away."""
 
@@ -87,6 +95,7 @@ class WorkerStatus(Entry):
 
 KINDS: Final[dict[str, type[Entry]]] = {
     "override": Override,
+    "name": Name,
     "upload": Upload,
     "release": Release,
     "worker": WorkerStatus,

@@ -1,4 +1,4 @@
-"""The packs and overrides that a worker has taken from the topic."""
+"""The packs, overrides and names that a worker has taken from the topic."""
 
 import asyncio
 from concurrent.futures import Executor
@@ -14,6 +14,7 @@ from stream_norm.service.lexicons.topic import LexiconTopic
 class PublishedLexicons:
     packs: dict[str, Pack] = field(default_factory=dict)
     overrides: dict[str, dict[str, str]] = field(default_factory=dict)
+    names: frozenset[str] = frozenset()
     # What was passed over and why, by its key in the topic.
     problems: dict[str, str] = field(default_factory=dict)
 
@@ -23,7 +24,8 @@ class PublishedLexicons:
             lang: older.overrides.get(lang, {}) | self.overrides.get(lang, {})
             for lang in older.overrides | self.overrides
         }
-        return PublishedLexicons(older.packs | self.packs, overrides, self.problems)
+        names = self.names or older.names
+        return PublishedLexicons(older.packs | self.packs, overrides, names, self.problems)
 
     def without(self, newer: "PublishedLexicons") -> "PublishedLexicons":
         """What of these `newer` does not replace."""
@@ -33,11 +35,12 @@ class PublishedLexicons:
             replaced = newer.overrides.get(lang, {})
             if left := {noisy: to for noisy, to in pairs.items() if noisy not in replaced}:
                 overrides[lang] = left
-        return PublishedLexicons(packs, overrides)
+        return PublishedLexicons(packs, overrides, frozenset() if newer.names else self.names)
 
     def describe(self) -> str:
         """Empty if there is nothing."""
         counts = [f"{lang} overrides ({len(pairs)})" for lang, pairs in self.overrides.items()]
+        counts += [f"names ({len(self.names)})"] if self.names else []
         return ", ".join([*(pack.version for pack in self.packs.values()), *counts])
 
 
@@ -66,4 +69,4 @@ async def read_published(
                 problems[release.key] = str(error)
             except OSError as error:
                 problems[release.key] = f"cannot unpack {release.version}: {error}; set TMPDIR"
-    return PublishedLexicons(packs, topic.state.overrides(), problems)
+    return PublishedLexicons(packs, topic.state.overrides(), topic.state.names(), problems)

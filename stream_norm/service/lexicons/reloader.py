@@ -14,13 +14,13 @@ from typing import Final
 
 from stream_norm.errors import StreamNormError
 from stream_norm.normalizer import Normalizer
-from stream_norm.overrides.entries import lexicon_version
-from stream_norm.pipeline.local_lexicons import warn_of_idle_overrides
-from stream_norm.pipeline.normalizers import Normalizers, make_normalizer
+from stream_norm.pipeline.local_lexicons import warn_of_misplaced_lists
+from stream_norm.pipeline.normalizers import Normalizers
 from stream_norm.service.errors import BrokerError, BrokerUnreachableError, MissingTopicError
 from stream_norm.service.lexicons.folder import LocalLexicons, read_folder
 from stream_norm.service.lexicons.presence import Presence
 from stream_norm.service.lexicons.published import PublishedLexicons, read_published
+from stream_norm.service.lexicons.serving import combined
 from stream_norm.service.lexicons.topic import LexiconTopic, open_topic
 from stream_norm.settings import Settings
 
@@ -38,7 +38,7 @@ class Reloader:
         self._settings = settings
         self._normalizers = normalizers
         self._serving: dict[str, Normalizer] = {}
-        self._local = LocalLexicons({}, [])
+        self._local = LocalLexicons({}, [], [])
         self._published = PublishedLexicons()
         # From a topic that has since been deleted. They serve until the new one replaces them.
         self._orphans = PublishedLexicons()
@@ -53,12 +53,12 @@ class Reloader:
 
     @property
     def versions(self) -> dict[str, str]:
-        return {lang: str(normalizer.version) for lang, normalizer in self._serving.items()}
+        return {lang: one.version for lang, one in self._serving.items() if one.version}
 
     def start(self) -> None:
         """Serve the folder and the shipped packs. With no last good version, a bad file raises."""
         asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, self._hangup.set)
-        self._local = read_folder(self._settings.lexicon_dir, {})
+        self._local = read_folder(self._settings.lexicon_dir, self._local)
         if self._local.problems:
             raise StreamNormError("; ".join(self._local.problems))
         self._serve(self._build(self._local, self._published))
@@ -85,12 +85,12 @@ class Reloader:
 
     async def _reload_folder(self) -> None:
         folder = self._settings.lexicon_dir
-        reading = self._loader.submit(read_folder, folder, self._local.by_language)
+        reading = self._loader.submit(read_folder, folder, self._local)
         self._local = await asyncio.wrap_future(reading)
         await self._swap()
         for problem in self._local.problems:
             self._report(problem)
-        warn_of_idle_overrides(folder, list(self._serving))
+        warn_of_misplaced_lists(folder)
         logger.info("SIGHUP: read %s", folder or "no lexicon folder, since lexicon_dir is not set")
 
     async def _follow_topic(self) -> None:
@@ -169,18 +169,7 @@ class Reloader:
             self._serve(await asyncio.wrap_future(building))
 
     def _build(self, local: LocalLexicons, published: PublishedLexicons) -> dict[str, Normalizer]:
-        """The topic's pack wins over the folder's; the folder's overrides win over the topic's."""
-        packs = {lang: entry.pack for lang, entry in local.by_language.items() if entry.pack}
-        built = {}
-        for lang, pack in (packs | published.packs).items():
-            overrides = published.overrides.get(lang, {})
-            if lang in local.by_language:
-                overrides = overrides | local.by_language[lang].overrides
-            current = self._serving.get(lang)
-            if current is None or current.version != lexicon_version(pack.version, overrides):
-                current = make_normalizer(self._settings, pack, overrides)
-            built[lang] = current
-        return built
+        return combined(self._settings, local, published, self._serving)
 
     def _serve(self, normalizers: dict[str, Normalizer]) -> None:
         before = self.versions

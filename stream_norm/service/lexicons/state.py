@@ -5,7 +5,7 @@ from typing import TypeVar
 import orjson
 from pydantic import ValidationError
 
-from stream_norm.service.lexicons.messages import FORMAT, KINDS, Entry, Override, Release
+from stream_norm.service.lexicons.messages import FORMAT, KINDS, Entry, Name, Override, Release
 
 _Kind = TypeVar("_Kind", bound=Entry)
 
@@ -31,7 +31,7 @@ class FleetState:
             self.entries.pop(key, None)
             if entry is not None:
                 self.entries[key] = entry
-        return kind in (Override, Release)
+        return kind in (Name, Override, Release)
 
     def all(self, kind: type[_Kind]) -> list[_Kind]:
         return [entry for entry in self.entries.values() if isinstance(entry, kind)]
@@ -42,6 +42,9 @@ class FleetState:
         for release in reversed(self.all(Release)):
             found.setdefault(release.lang, []).append(release)
         return found
+
+    def names(self) -> frozenset[str]:
+        return frozenset(entry.name for entry in self.all(Name))
 
     def overrides(self) -> dict[str, dict[str, str]]:
         found: dict[str, dict[str, str]] = {}

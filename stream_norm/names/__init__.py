@@ -1,0 +1,1 @@
+"""Names: one list for all languages, of what is never edited and what misspellings become."""
