@@ -1,4 +1,4 @@
-"""The broker that tests run against: the embedded one, or Apache Kafka with --broker=kafka."""
+"""A browser, and the broker: the embedded one, or Apache Kafka with --broker=kafka."""
 
 import pytest
 
@@ -18,6 +18,14 @@ def pytest_collection_modifyitems(config, items):
         if item.get_closest_marker("any_broker" if real else "real_kafka"):
             reason = "runs on the embedded broker" if real else "needs --broker=kafka"
             item.add_marker(pytest.mark.skip(reason=reason))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from tests.browser import open_browser
+
+    with open_browser() as browser:
+        yield browser
 
 
 @pytest.fixture(scope="session")

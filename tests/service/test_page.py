@@ -2,35 +2,21 @@
 
 import json
 import os
-import shutil
 from pathlib import Path
 
 import pytest
-from selenium import webdriver
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.select import Select
 
-from tests.service.harness import wait_for
+from stream_norm.service.lexicons import fleet
+from stream_norm.settings import Settings
+from tests.browser import overflowing, phone_screen
+from tests.service.harness import header, wait_for
 
-CHROMIUM, DRIVER = shutil.which("chromium"), shutil.which("chromedriver")
-QUIET = [
-    "--headless",
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-dev-shm-usage",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-]
 MARKUP = '<img src=x onerror="document.title=1"> <script>document.title=1</script>'
 POSTS = [("en", f"thank u zqxjkvw zqbold {MARKUP}"), ("en", "c u l8r"), ("ar", "جمييييل جدااااا")]
 
-pytestmark = [
-    pytest.mark.any_broker,
-    pytest.mark.skipif(not (CHROMIUM and DRIVER), reason="needs chromium and chromedriver"),
-]
+pytestmark = pytest.mark.any_broker
 
 
 @pytest.fixture(scope="module")
@@ -43,17 +29,6 @@ def address(open_harness):
         worker = harness.start_worker("stream_norm", lexicon_dir=harness.folder)
         harness.wait_for_commit(60)
         yield f"http://{harness.web_address(worker)}/"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    options = webdriver.ChromeOptions()
-    options.binary_location = CHROMIUM
-    for argument in [*QUIET, *["--no-sandbox"] * (os.geteuid() == 0), "--window-size=1280,1200"]:
-        options.add_argument(argument)
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    with webdriver.Chrome(options, webdriver.ChromeService(DRIVER)) as browser:
-        yield browser
 
 
 @pytest.fixture
@@ -105,10 +80,47 @@ def test_markup_in_an_explained_text_stays_text(page):
     assert ["u", "you"] in [row[:2] for row in rows(page, "steps")]
 
 
-def test_arabic_is_shown_right_to_left(page):
-    assert explain(page, "جمييييل يا @bob !", "ar") == "جميل يا <user> !"
+@pytest.mark.parametrize(("lang", "why"), [("ar", "as given"), ("", "identified from the text")])
+def test_direction_follows_the_language_and_not_the_first_letter(page, lang, why):
+    result = explain(page, "RT @bob: هذا الكتاب جمييييل يا صديقي !", lang)
+    assert result == "RT <user>: هذا الكتاب جميل يا صديقي !"
+    assert f"Language: ar, {why}" in text_of(page, "source")
     for name in ("text", "result"):
         assert page.find_element(By.ID, name).value_of_css_property("direction") == "rtl"
+
+
+def test_explanation_gives_reasons_and_a_legend_and_fits_a_phone(page):
+    with phone_screen(page):
+        explain(page, f"thank u Zqxjkvw for the accomodations zqxjkvw {'zqx' * 20} @bob", "en")
+        methods = {row[0]: row[2] for row in rows(page, "steps")}
+        assert (methods["thank"], methods["Zqxjkvw"]) == ("keep\ncorrect", "keep\nname")
+        assert "In context" in text_of(page, "legend")
+        assert overflowing(page) == []
+
+
+def test_page_follows_a_worker_from_dead_letters_to_fixed_words_to_its_end(browser, harness):
+    harness.send(*[b'{"body": "hello"}'] * 3)
+    worker = harness.start_worker("stream_norm")
+    browser.get(f"http://{harness.web_address(worker)}/")
+    wait_for(lambda: "Every event is becoming a dead letter" in text_of(browser, "state"))
+    cause = header(harness.read(harness.dead)[-1], "error").decode()
+    assert text_of(browser, "state").endswith(cause)
+
+    def listed():
+        return {row[1] for name in ("edits", "unknown") for row in rows(browser, name)[1:]}
+
+    harness.send(json.dumps({"text": "thank u ppl zqxa zqxb zqxc zqxd", "lang": "en"}))
+    wait_for(lambda: text_of(browser, "state") == "Ready")
+    assert listed() == {"u", "ppl", "zqxa", "zqxb", "zqxc", "zqxd"}
+    settings = Settings(**harness.settings)
+    fleet.set_overrides(settings, "en", {"ppl": "ppl", "zqxa": "zqxa", "zqxb": "fixed"})
+    fleet.set_names(settings, ["Zqxc"])
+    wait_for(lambda: listed() == {"u", "zqxd"})
+
+    wait_for(lambda: text_of(browser, "lag-now") == "0")
+    worker.stop()
+    wait_for(lambda: "does not answer; the figures are from" in text_of(browser, "state"))
+    assert text_of(browser, "rate-now") == text_of(browser, "lag-now") == "unknown"
 
 
 def test_text_that_is_too_long_gets_its_cause(page):

@@ -3,6 +3,9 @@
 import logging
 from dataclasses import dataclass, field
 
+# Fewer, after some good posts, are a bad patch of a quiet stream.
+_DEAD_IN_A_ROW = 10
+
 logger = logging.getLogger(__name__)
 
 
@@ -14,6 +17,9 @@ class Counts:
     tombstones: int = 0
     skips: int = 0
     dead_letters: int = 0
+    # That of the latest dead letter, and how many there have been since the latest post.
+    last_cause: str = ""
+    dead_in_a_row: int = 0
     missed: int = 0
     rewinds: int = 0
     _last_report: str = field(default="", repr=False)
@@ -23,6 +29,12 @@ class Counts:
         self.tombstones += written.tombstones
         self.skips += written.skips
         self.dead_letters += written.dead_letters
+        self.last_cause = written.last_cause or self.last_cause
+        self.dead_in_a_row = 0 if written.posts else self.dead_in_a_row + written.dead_letters
+
+    @property
+    def is_all_dead(self) -> bool:
+        return self.dead_in_a_row >= (_DEAD_IN_A_ROW if self.posts else 1)
 
     def add_missed(self, count: int) -> None:
         self.missed += count

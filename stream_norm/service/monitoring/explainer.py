@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Final
 
 from stream_norm.errors import BadInputError
-from stream_norm.languages.choice import decide_language
 from stream_norm.pipeline.pipeline import Pipeline
+from stream_norm.service.monitoring.answers import answer
 
 # Compiled code keeps the GIL, so a thread alone would not protect the stream from a long text.
 LONGEST_TEXT: Final = 2000
@@ -23,7 +23,7 @@ class BusyError(Exception):
 class Explainer:
     def __init__(self, pipeline: Pipeline, default_lang: str | None) -> None:
         self._pipeline = pipeline
-        self._default_lang = default_lang or "en"
+        self._default_lang = default_lang
         self._thread = ThreadPoolExecutor(1, "explainer")
         self._turn = asyncio.Lock()
         self._waiting = 0
@@ -47,8 +47,6 @@ class Explainer:
 
     def _explain(self, text: str, tag: str | None) -> dict[str, Any]:
         started = time.thread_time()
-        lang = decide_language(text, tag, self._pipeline.identifier, self._default_lang)
-        normalizer = self._pipeline.normalizers.for_language(lang)
-        record = normalizer.explain(text).to_record()
+        record = answer(text, tag, self._pipeline.normalizers, self._default_lang)
         self._rested_at = time.monotonic() + _REST_FACTOR * (time.thread_time() - started)
-        return {"lang": lang, "lexicon": normalizer.version, **record}
+        return record

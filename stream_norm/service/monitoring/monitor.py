@@ -8,6 +8,8 @@ from collections import deque
 from itertools import count
 from typing import Any, Final
 
+from stream_norm.languages.direction import text_direction
+from stream_norm.normalizer import Normalizer
 from stream_norm.pipeline.pipeline import Pipeline
 from stream_norm.service.lexicons.reloader import Reloader
 from stream_norm.service.monitoring.counts import Counts
@@ -17,6 +19,7 @@ from stream_norm.service.monitoring.metrics import Metrics
 from stream_norm.service.monitoring.tally import Tally
 from stream_norm.service.monitoring.web import WebServer
 from stream_norm.settings import Settings
+from stream_norm.text.masks import Masks
 
 _TICK_SECONDS: Final = 2
 _TICKS_A_REPORT: Final = 5
@@ -36,6 +39,8 @@ class Monitor:
         )
         explainer = Explainer(pipeline, settings.default_lang)
         self._server = WebServer(self.health, self.metrics, explainer, self._status)
+        # A dead letter's cause may quote a handle or a link.
+        self._masker = Normalizer(None, masks=Masks(emoticon=None))
         self._ticking: asyncio.Task[None] | None = None
 
     async def start(self) -> None:
@@ -64,18 +69,23 @@ class Monitor:
                 self.counts.report()
 
     def _status(self) -> dict[str, Any]:
-        tally, reloader = self._tally, self._reloader
+        tally, reloader, counts = self._tally, self._reloader, self.counts
+        tally.follow(self._pipeline.normalizers)
+        versions = reloader.versions if reloader else {}
         return {
             "worker": f"{socket.gethostname()}:{os.getpid()}",
             "input_topic": self._settings.input_topic,
             "output_topic": self._settings.output_topic,
             "problem": self.health.why_not_ready(),
-            "posts": self.counts.posts,
-            "skips": self.counts.skips,
-            "dead_letters": self.counts.dead_letters,
+            "posts": counts.posts,
+            "skips": counts.skips,
+            "dead_letters": counts.dead_letters,
+            "is_all_dead": counts.is_all_dead,
+            "last_cause": self._masker.normalize(counts.last_cause).text,
             "reload_failures": reloader.failures if reloader else 0,
             "history": list(self._history),
-            "lexicons": reloader.versions if reloader else {},
+            "lexicons": versions,
+            "directions": {lang: text_direction(lang) for lang in versions},
             "unknown_rates": {
                 lang: tally.unknown_by_language[lang] / words
                 for lang, words in tally.words_by_language.items()

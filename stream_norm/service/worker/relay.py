@@ -3,7 +3,7 @@
 from stream_norm.kafka_settings import KafkaSettings
 from stream_norm.pipeline.pipeline import describe_bad_items
 from stream_norm.service.errors import BrokerError
-from stream_norm.service.kafka.messages import SOURCE_ITEM, Message, shortened
+from stream_norm.service.kafka.messages import ERROR, SOURCE_ITEM, Message, shortened
 from stream_norm.service.kafka.sender import Sender
 from stream_norm.service.monitoring.counts import Counts
 from stream_norm.service.worker.steps import Step
@@ -18,7 +18,8 @@ async def write_step(step: Step, sender: Sender, settings: KafkaSettings) -> Cou
     tombstones = [message[3] for message in step.outputs].count(None)
     tombstones -= sum(message[3] is None for message, _ in refused)
     posts = len(step.outputs) - len(refused) - tombstones
-    return Counts(posts, tombstones, step.skips, len(letters))
+    cause = dict(letters[-1][4])[ERROR] if letters else None
+    return Counts(posts, tombstones, step.skips, len(letters), (cause or b"").decode())
 
 
 def _dead_letters(step: Step, refused: list[tuple[Message, str]]) -> list[Message]:
