@@ -117,7 +117,8 @@ def refresh(name: str, *arguments: str, **settings: str) -> tuple[str, dict[str,
     pack = load_pack(Path(name, "en", "pack"))
     best = {key: pack.lexicon.candidates(key)[0] for key in pack.lexicon.entries}
     print(f"{name}: the refresh took {time.monotonic() - started:.0f} s")
-    return pack.version, {key: one.text for key, one in best.items() if one.method == METHOD}
+    learned = {key: one.text for key, one in best.items() if one.method == METHOD}
+    return pack.version, {key: text for key, text in learned.items() if text != key}
 
 
 def corrected(records: list[dict], spellings: dict[str, str]) -> int:

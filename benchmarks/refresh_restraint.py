@@ -17,6 +17,7 @@ from refresh import held_out_posts
 
 from lexicon_builder.refresh.learning import learn
 from lexicon_builder.refresh.options import Options
+from lexicon_builder.refresh.service import Lists
 from lexicon_builder.refresh.state import State
 from lexicon_builder.refresh.window import RecentPost, Window
 from stream_norm import Normalizer
@@ -44,11 +45,12 @@ def measure(posts: list[str], third: int, scratch: Path) -> None:
     for number, post in enumerate(posts):
         window.add(RecentPost(post, str(number)))
     with mock.patch("lexicon_builder.refresh.judge.foreign_words", return_value=frozenset()):
-        found = learn(without(pack, hidden), {}, State(window), Options.least_authors, scratch)
-    for change in found.changes:
+        found = learn(without(pack, hidden), Lists(), State(window), Options.least_authors, scratch)
+    changes = [change for change in found.changes if change.kind != "left"]
+    for change in changes:
         origin = "hidden" if change.noisy in hidden else "new"
         print(f"{origin}: {change.noisy} -> {change.after} ({change.evidence})")
-    changed = sum(change.noisy in hidden for change in found.changes)
+    changed = sum(change.noisy in hidden for change in changes)
     print(f"{changed} of {len(hidden):,} hidden words would be changed")
 
 

@@ -8,6 +8,15 @@ from typing import Annotated
 
 import typer
 
+from lexicon_builder.commands.options import (
+    Gold,
+    Language,
+    MaxChanges,
+    MaxShift,
+    Publish,
+    StartingPack,
+    chosen_language,
+)
 from lexicon_builder.refresh.cycle import Cycle
 from lexicon_builder.refresh.files import Files, Format
 from lexicon_builder.refresh.options import Options
@@ -15,8 +24,6 @@ from lexicon_builder.refresh.state import locked
 from lexicon_builder.refresh.topic import Topic
 from lexicon_builder.sources.census import LEAST_POSTS
 from stream_norm.errors import BadInputError, SettingsError
-from stream_norm.languages.tags import language_code
-from stream_norm.pack.manifest import read_manifest
 from stream_norm.service.errors import BrokerError, LexiconError
 from stream_norm.settings import load_settings
 
@@ -28,12 +35,8 @@ def refresh(
         list[Path] | None,
         typer.Argument(help="Posts, gzipped or not, or -.", show_default="the input topic"),
     ] = None,
-    lang: Annotated[
-        str | None, typer.Option(show_default="that of --pack, default_lang or en")
-    ] = None,
-    pack: Annotated[
-        Path | None, typer.Option(help="The pack to start from.", show_default="the one in service")
-    ] = None,
+    lang: Language = None,
+    pack: StartingPack = None,
     state: Annotated[Path, typer.Option(help="Where recent posts are kept.")] = Path(
         "build/refresh"
     ),
@@ -43,15 +46,11 @@ def refresh(
     report: Annotated[
         Path | None, typer.Option(dir_okay=False, show_default="STATE/LANG/reports/TIME.html")
     ] = None,
-    publish: Annotated[
-        bool, typer.Option("--publish", help="Put a pack that passes the gate in service.")
-    ] = False,
+    publish: Publish = False,
     every: Annotated[
         str | None, typer.Option(help="Repeat at this interval, such as 30m, 6h or 1d.")
     ] = None,
-    gold: Annotated[
-        list[Path] | None, typer.Option(help="Gold on which nothing may be lost; repeatable.")
-    ] = None,
+    gold: Gold = None,
     author_field: Annotated[
         str | None, typer.Option(help="The author's field or column, if not a usual one.")
     ] = None,
@@ -61,12 +60,8 @@ def refresh(
     least_authors: Annotated[
         int, typer.Option(min=LEAST_POSTS, max=50, help="How many must use a word.")
     ] = Options.least_authors,
-    max_changes: Annotated[
-        int, typer.Option(min=0, help="The most entries that may change.")
-    ] = Options.max_changes,
-    max_shift: Annotated[
-        float, typer.Option(min=0, help="The most tokens, in per cent, whose result may change.")
-    ] = Options.max_shift,
+    max_changes: MaxChanges = Options.max_changes,
+    max_shift: MaxShift = Options.max_shift,
     window: Annotated[
         int, typer.Option(min=1, help="How many recent posts to keep and learn from.")
     ] = Options.window,
@@ -78,7 +73,7 @@ def refresh(
     ] = None,
     encoding: Annotated[str, typer.Option(help="The files' encoding.")] = "utf-8",
 ) -> None:
-    """Learn new spellings from recent posts, and make the next pack from the current one.
+    """Learn new spellings and what to leave from recent posts, and make the next pack.
 
     Exits with 1 if the gate refuses the pack.
 
@@ -89,7 +84,7 @@ def refresh(
     interval = None if every is None else _seconds(every)
     settings = load_settings(**({"text_field": column} if column else {}))
     options = Options(
-        lang=_language(lang, pack, settings.default_lang),
+        lang=chosen_language(lang, pack, settings.default_lang),
         state=state,
         pack=pack,
         out=out,
@@ -134,13 +129,3 @@ def _seconds(interval: str) -> float:
     if not match or not float(match[1]):
         raise SettingsError(f"--every cannot be {interval!r}: write a time such as 90s, 30m or 6h")
     return float(match[1]) * _UNITS[match[2] or "s"]
-
-
-def _language(tag: str | None, pack: Path | None, default: str | None) -> str:
-    lang = None if tag is None else language_code(tag)
-    if tag is not None and lang is None:
-        raise SettingsError(f"--lang cannot be {tag!r}: write a language code, such as en")
-    own = None if pack is None else read_manifest(pack).lang
-    if lang and own and lang != own:
-        raise SettingsError(f"--lang is {tag}, but the pack is for {own}; leave --lang out")
-    return own or lang or default or "en"

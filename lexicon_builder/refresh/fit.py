@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from lexicon_builder.refresh.uses import Uses
 from stream_norm.pack.language_model import UNKNOWN
 from stream_norm.pack.pack import Pack
+from stream_norm.pack.vocabulary import RARITY, Vocabulary, trait
 
 
 def fits(word: str, uses: Uses, pack: Pack) -> NDArray[np.float64]:
@@ -17,6 +18,11 @@ def fits(word: str, uses: Uses, pack: Pack) -> NDArray[np.float64]:
 def mean_association(word: str, uses: Uses, pack: Pack) -> float:
     """Ranks words as the mean of `fits` does, at half the cost."""
     return float(_association(pack.spelling.symbols(word), uses, pack).mean())
+
+
+def is_as_common_as(word: str, log_share: float, vocabulary: Vocabulary) -> bool:
+    """A word that the language model lacks is rare, though it has the share of all unknown ones."""
+    return bool(trait(vocabulary.traits(word), RARITY)) and vocabulary.log_share(word) >= log_share
 
 
 def _association(symbols: str, uses: Uses, pack: Pack) -> NDArray[np.float64]:

@@ -1,0 +1,1 @@
+"""Adapting a pack to a user's corrections, with no corpus."""
