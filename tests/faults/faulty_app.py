@@ -21,7 +21,7 @@ from tests.service.late_sequences import start_sequences_late
 __all__ = ["app"]
 
 BREAK = os.environ.get("BREAK")
-real_normalize = Normalizer.normalize
+real_normalize = Normalizer.normalize_with_hashtags
 real_send = AIOKafkaClient.send
 real_deliver, real_write = Delivery.deliver, Delivery._write
 real_commit = TransactionalProducer.commit_transaction
@@ -38,10 +38,10 @@ def halt_at(point):
         os.kill(os.getpid(), signal.SIGSTOP)
 
 
-def fragile_normalize(normalizer, text, spans=()):
+def fragile_normalize(normalizer, text, *more):
     if text == marks.POISON:
         raise ZeroDivisionError("planted by the fault run")
-    return real_normalize(normalizer, text, spans)
+    return real_normalize(normalizer, text, *more)
 
 
 async def deliver(delivery, step, consumer):
@@ -77,7 +77,7 @@ async def send(client, node, request, **options):
     return response
 
 
-Normalizer.normalize = fragile_normalize
+Normalizer.normalize_with_hashtags = fragile_normalize
 AIOKafkaClient.send = send
 Delivery.deliver, Delivery._write = deliver, write
 TransactionalProducer.commit_transaction = commit
