@@ -134,8 +134,8 @@ def test_patterns_name_where_words_differ():
 
 
 def test_a_span_of_an_unknown_kind_is_refused(english):
-    with pytest.raises(BadInputError, match=r"'phone'.*user, url"):
-        english.normalize("call 555", [Span(5, 8, "phone")])
+    with pytest.raises(BadInputError, match=r"'fax'.*user, url"):
+        english.normalize("call 555", [Span(5, 8, "fax")])
 
 
 def test_a_large_batch_leaves_the_collector_on(english):
