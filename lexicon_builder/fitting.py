@@ -79,7 +79,7 @@ def fit_pack(study: Study, gold: list[list[GoldPost]], only: set[str] | None = N
 
 
 def _edited_sentences(study: Study) -> list[str]:
-    """Those that no model has seen, with their elisions joined again."""
+    """Those that the language model and the contrasts lack, with their elisions joined again."""
     lines = islice(study.texts.lines("tuning"), _EDITED_SENTENCES)
     return [line.replace("' ", "'") for line in lines if "<" not in line]
 

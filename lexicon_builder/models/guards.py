@@ -27,7 +27,7 @@ def banned_words(lists: Iterable[Path], words: Iterable[str]) -> set[str]:
 
 
 def guard_lists(study: Study, results: Iterable[str]) -> GuardLists:
-    """Expand the never-produce patterns over `results` and all standard words."""
+    """Expand the never-produce patterns over `results` and all that a dictionary accepts."""
     recipe, words = study.recipe, study.words
     producible = {word for text in results for word in words.spelling.symbols(text.lower()).split()}
     producible.update(word for word, status in words.status.items() if status)
